@@ -1,0 +1,1 @@
+"""Typed records that the writers and the readers of logs share."""
