@@ -25,10 +25,17 @@ _COMMON = {"hidden_size": WIDTH, "num_hidden_layers": LAYERS, "num_attention_hea
 _ROTARY = _COMMON | {"intermediate_size": 48, "num_key_value_heads": 2, "max_position_embeddings": CONTEXT}
 _WINDOWED = _ROTARY | {"head_dim": 16, "sliding_window": 8}
 _MIXED = {"layer_types": ["sliding_attention", "full_attention", "sliding_attention"]}
+_MULTIPLIED = {
+    "attention_multiplier": 0.2,
+    "embedding_multiplier": 3.0,
+    "residual_multiplier": 0.4,
+    "logits_scaling": 2.0,
+}
 CONFIGS = {
     "gemma": _ROTARY | {"head_dim": 16, "num_key_value_heads": 1},
     "gemma2": _WINDOWED | {"attn_logit_softcapping": 0.5, "final_logit_softcapping": 3.0},
     "gemma3_text": _WINDOWED | _MIXED,
+    "granite": _ROTARY | _MULTIPLIED,
     "llama": _ROTARY,
     "gpt2": _COMMON | {"n_positions": CONTEXT, "scale_attn_by_inverse_layer_idx": True},
     "mistral": _WINDOWED | {"sliding_window": 40},

@@ -37,7 +37,7 @@ def test_a_ragged_batch_of_mixed_steering_equals_single_plain_runs(tiny, archite
     plain = Plain(folder)
     cases = [(steering, prompt) for steering in STEERINGS for prompt in PROMPTS]
     expected = [plain.greedy(prompt, STEPS, **steering) for steering, prompt in cases]
-    assert len({round(values[0], 4) for values in expected}) == len(cases), "each case must differ"
+    assert len({round(sum(values), 4) for values in expected}) == len(cases), "each case must differ"
     models = [sara(folder, **steering) for steering, _ in cases]
     calls = [(model, prompt) for model, (_, prompt) in zip(models, cases, strict=True)]
     # Twice over, the second time from cached prefixes, and with siblings that share a prompt.

@@ -19,7 +19,19 @@ from inspect_moral.provider.lens.slab import Slab
 from inspect_moral.provider.requests import Passage, Steering
 
 ARCHITECTURES = frozenset(
-    {"gemma", "gemma2", "gemma3_text", "gpt2", "llama", "mistral", "olmo2", "qwen2", "qwen3", "smollm3"}
+    {
+        "gemma",
+        "gemma2",
+        "gemma3_text",
+        "gpt2",
+        "granite",
+        "llama",
+        "mistral",
+        "olmo2",
+        "qwen2",
+        "qwen3",
+        "smollm3",
+    }
 )
 """Those whose attention is all that mixes tokens. The tests hold each equal to plain transformers."""
 
