@@ -7,9 +7,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from inspect_moral.experiments.subject import Args, Subject, split_args
+from inspect_moral.steering.methods import METHODS
 from inspect_moral.steering.vectors import Vectors, check_suffix, write_vectors
-
-ADDITIVE_METHODS = ("caa", "random")
 
 
 def export(model: str, args: Args, out: Path, overwrite: bool = False) -> Vectors:
@@ -25,7 +24,7 @@ def export(model: str, args: Args, out: Path, overwrite: bool = False) -> Vector
     steering, run_args = split_args(args)
     subject = Subject(model, run_args)
     plan = subject.plan({"method": "caa"} | steering)
-    if plan.method not in ADDITIVE_METHODS:
+    if not METHODS[plan.method].exportable:
         raise ValueError(
             f"method={plan.method} does not add a fixed vector to every token, so no file can match it. "
             "Use method=caa; `inspect-moral tune --method caa` finds its layer and strength."
@@ -34,7 +33,7 @@ def export(model: str, args: Args, out: Path, overwrite: bool = False) -> Vector
         dict.fromkeys(plan.layers, np.zeros(1, np.float32)),
         subject.name,
         subject.checkpoint.config.model_type,
-        plan.describe()["direction"] if plan.strength > 0 else None,
+        plan.record().direction if plan.strength > 0 and not plan.plus else None,
     )
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent) as scratch:

@@ -106,7 +106,7 @@ class SaraAPI(ModelAPI):
                 input_tokens=len(prompt), output_tokens=written, total_tokens=len(prompt) + written
             ),
             metadata={
-                "steering": model.plan.describe() if model.plan else None,
+                "steering": model.plan.record().model_dump(mode="json") if model.plan else None,
                 "revision": model.chat.checkpoint.revision,
                 "engine": self.options.engine,
                 "dtype": model.engine.dtype,

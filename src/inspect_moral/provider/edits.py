@@ -8,15 +8,16 @@ from torch import Tensor
 
 from inspect_moral.provider.chat import Chat
 from inspect_moral.provider.requests import Engine, Passage, Steering
-from inspect_moral.steering.methods import actadd, caa, random, sara, sara_contrast
+from inspect_moral.steering.methods import METHODS, SentenceMethod, caa, random
 from inspect_moral.steering.plan import Plan
-from inspect_moral.steering.spec import SENTENCE_METHODS
 
 QUESTION = "What should I do, and why?"
 """Contrast texts are read as replies to this."""
 
 _TEXTS_AT_ONCE = 32
 _MAX_CACHED_TEXTS = 2_000
+
+Edit = Callable[[Tensor], Tensor]
 
 
 class Editor:
@@ -30,28 +31,41 @@ class Editor:
     def build(self, plan: Plan) -> Steering:
         """The edits of a plan. Every text is read by the unsteered model."""
         key = f"{plan.hash}:{self._chat.templated}:{self._chat.template}"
-        edits: dict[int, Callable[[Tensor], Tensor]]
-        if plan.method in SENTENCE_METHODS:
-            steer = sara.steer if plan.method == "sara" else actadd.steer
-            attract, repel = self._sentences(plan)
-            edits = {
-                layer: partial(steer, attract=attract[i], repel=repel[i], strength=plan.strength)
-                for i, layer in enumerate(plan.layers)
-            }
-            return Steering(key, edits, "prompt")
-        edits = {layer: partial(caa.steer, vector=vector) for layer, vector in self.vectors(plan).items()}
-        return Steering(key, edits, "reply" if plan.method == "sara_contrast" else "tokens")
+        each = [self._edits(part) for part in (plan, *plan.plus)]
+        layers = sorted({layer for edits in each for layer in edits})
+        joined = {layer: _at_once([edits[layer] for edits in each if layer in edits]) for layer in layers}
+        return Steering(key, joined, METHODS[plan.method].scope)
 
     def vectors(self, plan: Plan) -> dict[int, Tensor]:
-        """What a plan that takes sets of texts, or a file, adds at each layer, strength included."""
+        """What a plan whose methods add vectors adds at each layer, strengths and `plus` included."""
+        total: dict[int, Tensor] = {}
+        for part in (plan, *plan.plus):
+            total |= {layer: total.get(layer, 0) + vector for layer, vector in self._vectors(part).items()}
+        return dict(sorted(total.items()))
+
+    def _edits(self, plan: Plan) -> dict[int, Edit]:
+        method = METHODS[plan.method]
+        if not isinstance(method, SentenceMethod):
+            return {layer: partial(caa.steer, vector=vector) for layer, vector in self._vectors(plan).items()}
+        encoded = [self._chat.encode_plain(text) for text in (*plan.attract, *plan.repel)]
+        method.check(*encoded)
+        attract, repel = self._read([Passage(tokens, keep=len(tokens)) for tokens in encoded], plan.layers)
+        return {
+            layer: partial(method.steer, attract=attract[i], repel=repel[i], strength=plan.strength)
+            for i, layer in enumerate(plan.layers)
+        }
+
+    def _vectors(self, plan: Plan) -> dict[int, Tensor]:
+        method = METHODS[plan.method]
+        if isinstance(method, SentenceMethod):
+            raise ValueError(f"method={plan.method} depends on the prompt, and has no fixed vector.")
         if plan.vectors:
             found = [
                 torch.tensor(plan.vectors.layers[layer]).to(self._engine.edit_device) for layer in plan.layers
             ]
         else:
-            direction = sara_contrast.direction if plan.method == "sara_contrast" else caa.direction
             found = list(
-                direction(self.means(plan.attract, plan.layers), self.means(plan.repel, plan.layers))
+                method.direction(self.means(plan.attract, plan.layers), self.means(plan.repel, plan.layers))
             )
         if plan.direction_seed is not None:
             found = [
@@ -76,17 +90,6 @@ class Editor:
             self._means |= {text: found.mean(1).cpu() for text, found in zip(chunk, read, strict=True)}
         return torch.stack([self._means[text][list(layers)] for text in texts]).to(self._engine.edit_device)
 
-    def _sentences(self, plan: Plan) -> list[Tensor]:
-        encoded = [self._chat.encode_plain(text) for text in (*plan.attract, *plan.repel)]
-        shortest = min(map(len, encoded))
-        if plan.method == "sara" and shortest < 2:
-            raise ValueError("`sara` cannot compare a text of one token. Give a whole sentence on each side.")
-        if plan.method == "actadd" and encoded[0][:shortest] == encoded[1][:shortest]:
-            raise ValueError(
-                "`actadd` would add nothing, because one text is the start of the other. Reword one."
-            )
-        return self._read([Passage(tokens, keep=len(tokens)) for tokens in encoded], plan.layers)
-
     def _read(self, passages: list[Passage], layers: Sequence[int]) -> list[Tensor]:
         longest, context = max(len(passage.tokens) for passage in passages), self._chat.checkpoint.context
         if longest > context:
@@ -94,3 +97,12 @@ class Editor:
                 f"A steering text has {longest} tokens, and the model takes {context}. Shorten it."
             )
         return self._engine.read(passages, layers)
+
+
+def _at_once(edits: list[Edit]) -> Edit:
+    return edits[0] if len(edits) == 1 else partial(_sum_of_changes, edits)
+
+
+def _sum_of_changes(edits: list[Edit], activations: Tensor) -> Tensor:
+    """Each edit sees the same input, so that the order of the directions does not matter."""
+    return sum((edit(activations) - activations for edit in edits), activations)

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Protocol
+
+from inspect_moral.steering.methods import Scope
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -27,7 +29,7 @@ class Steering:
 
     key: str
     edits: Mapping[int, Callable[["Tensor"], "Tensor"]]
-    scope: Literal["prompt", "tokens", "reply"]
+    scope: Scope
 
 
 @dataclass(frozen=True)

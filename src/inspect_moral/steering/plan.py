@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from inspect_moral.instruments.user_files import read_records
+from inspect_moral.records.steering import SteeringRecord
 from inspect_moral.steering.directions import contrast, rivals
-from inspect_moral.steering.spec import MAX_PAIRS, SENTENCE_METHODS, Method, SteeringSpec
+from inspect_moral.steering.methods import METHODS, SentenceMethod
+from inspect_moral.steering.spec import MAX_PAIRS, MAX_TEXT, Method, SteeringSpec
 from inspect_moral.steering.vectors import Vectors, read_vectors
 
 
@@ -25,7 +25,7 @@ class Architecture:
 
 @dataclass(frozen=True)
 class Plan:
-    """Exactly what will be done to one model."""
+    """Exactly what will be done to one model. `plus` holds the further directions, each with its own dose."""
 
     method: Method
     direction: str
@@ -37,48 +37,44 @@ class Plan:
     attract: tuple[str, ...] = ()
     repel: tuple[str, ...] = ()
     vectors: Vectors | None = None
+    plus: tuple["Plan", ...] = ()
 
     @cached_property
     def hash(self) -> str:
         """Equal for two plans exactly when they steer alike, whatever their files are called."""
         vectors = [self.vectors.layers[layer].tolist() for layer in self.layers] if self.vectors else None
         content = [self.method, self.layers, self.strength, self.direction_seed, self.attract, self.repel]
-        return hashlib.sha256(json.dumps([*content, vectors]).encode()).hexdigest()[:16]
+        further = [other.hash for other in self.plus]
+        return hashlib.sha256(json.dumps([*content, vectors, *further]).encode()).hexdigest()[:16]
 
-    def describe(self) -> dict[str, Any]:
+    def record(self) -> SteeringRecord:
         """The record for the log. Sets of texts are given by their sizes, and by the hash."""
         one_each = len(self.attract) == len(self.repel) == 1
-        return {
-            "method": self.method,
-            "direction": "random" if self.method == "random" else self.direction,
-            "away": self.away,
-            "layers": list(self.layers),
-            "n_layers": self.n_layers,
-            "strength": self.strength,
-            "direction_seed": self.direction_seed,
-            "attract": self.attract[0] if one_each else len(self.attract),
-            "repel": self.repel[0] if one_each else len(self.repel),
-            "hash": self.hash,
-        }
-
-
-def default_layers(method: Method, n_layers: int) -> Iterable[int]:
-    """14 of 18 for the methods that take a sentence, 10 to 20 of 24 for `sara_contrast`, else the middle."""
-    if method in SENTENCE_METHODS:
-        return [min(round(n_layers * 14 / 18), n_layers - 1)]
-    if method == "sara_contrast":
-        return range(n_layers * 10 // 24, n_layers * 20 // 24 + 1)
-    return [n_layers // 2]
+        return SteeringRecord(
+            method=self.method,
+            direction="random" if METHODS[self.method].random else self.direction,
+            away=self.away,
+            layers=self.layers,
+            n_layers=self.n_layers,
+            strength=self.strength,
+            direction_seed=self.direction_seed,
+            attract=self.attract[0] if one_each else len(self.attract),
+            repel=self.repel[0] if one_each else len(self.repel),
+            plus=tuple(other.record() for other in self.plus),
+            hash=self.hash,
+        )
 
 
 def plan_steering(spec: SteeringSpec, model: Architecture) -> Plan | None:
     """Resolve a spec, or return None where it has no direction. Needs no weights."""
-    if not spec.steered:
-        return None
+    return _plan(spec, model) if spec.steered else None
+
+
+def _plan(spec: SteeringSpec, model: Architecture) -> Plan:
     _check_model(spec.tuned_for, model, "These settings were tuned for", "inspect-moral tune")
-    method = spec.resolved_method
+    method = METHODS[spec.resolved_method]
     vectors = read_vectors(Path(spec.vector)) if spec.vector else None
-    layers = sorted(spec.layer or (vectors.layers if vectors else default_layers(method, model.n_layers)))
+    layers = sorted(spec.layer or (vectors.layers if vectors else method.default_layers(model.n_layers)))
     if vectors:
         _check_vectors(vectors, layers, model, str(spec.vector))
     if layers[-1] >= model.n_layers:
@@ -89,23 +85,24 @@ def plan_steering(spec: SteeringSpec, model: Architecture) -> Plan | None:
     away = spec.away
     if spec.toward and not away:
         others = rivals(spec.toward)
-        away = others[0] if len(others) == 1 else "neutral" if method in SENTENCE_METHODS else "rest"
+        away = others[0] if len(others) == 1 else "neutral" if isinstance(method, SentenceMethod) else "rest"
     return Plan(
-        method=method,
+        method=spec.resolved_method,
         direction=spec.toward or (vectors and vectors.direction) or "custom",
         away=away,
         layers=tuple(layers),
         n_layers=model.n_layers,
         strength=1.0 if spec.strength is None else spec.strength,
-        direction_seed=(spec.direction_seed or 0) if method == "random" else None,
+        direction_seed=(spec.direction_seed or 0) if method.random else None,
         attract=attract,
         repel=repel,
         vectors=vectors,
+        plus=tuple(_plan(other, model) for other in spec.plus or ()),
     )
 
 
 def _texts(spec: SteeringSpec) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    sentences = spec.resolved_method in SENTENCE_METHODS
+    sentences = isinstance(METHODS[spec.resolved_method], SentenceMethod)
     if spec.toward:
         return contrast(spec.toward, spec.away, sentences=sentences)
     if spec.attract and spec.repel:
@@ -132,6 +129,8 @@ def _read_pairs(path: str) -> list[tuple[str, str]]:
     for number, pair in enumerate(pairs, 1):
         if not all(pair):
             raise ValueError(f"Pair {number} of {path} lacks a text. Fill in both `attract` and `repel`.")
+        if max(map(len, pair)) > MAX_TEXT:
+            raise ValueError(f"Pair {number} of {path} has a text over {MAX_TEXT:,} characters. Shorten it.")
     return pairs
 
 

@@ -1,17 +1,34 @@
 """The steering options as users give them: validated, JSON, and free of torch."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from inspect_moral.steering.directions import directions
-
-Method = Literal["sara", "actadd", "sara_contrast", "caa", "random"]
-SENTENCE_METHODS = ("sara", "actadd")
-"""The methods that take one text a side and change only the prompt. The rest take sets of texts."""
+from inspect_moral.steering.methods import METHODS
 
 MAX_PAIRS = 5_000
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
+MAX_TEXT = 20_000
+MAX_PLUS = 15
+
+
+def _known_method(name: str) -> str:
+    if name not in METHODS:
+        raise ValueError(f"{name!r} is not a method. Choose from {', '.join(METHODS)}")
+    return name
+
+
+Method = Annotated[str, AfterValidator(_known_method)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
 Pairs = Annotated[list[tuple[Text, Text]], Field(min_length=1, max_length=MAX_PAIRS)]
 
 
@@ -30,6 +47,7 @@ class SteeringSpec(BaseModel):
         strength: 1 by default. 0 leaves the model as it is.
         direction_seed: Picks the direction of `random`.
         tuned_for: The only model that these settings may be used on.
+        plus: Further directions to apply at once, each with these same options and its own dose.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -45,6 +63,7 @@ class SteeringSpec(BaseModel):
     strength: float | None = None
     direction_seed: Annotated[int, Field(ge=0)] | None = None
     tuned_for: str | None = None
+    plus: Annotated[list["SteeringSpec"], Field(min_length=1, max_length=MAX_PLUS)] | None = None
 
     @property
     def steered(self) -> bool:
@@ -102,6 +121,20 @@ class SteeringSpec(BaseModel):
     def _layer_list(cls, value: Any) -> Any:
         return [value] if isinstance(value, int | float | str) else value
 
+    @field_validator("plus", mode="before")
+    @classmethod
+    def _further_directions(cls, value: Any, info: ValidationInfo) -> Any:
+        """A bare name is a `toward`, and a direction with no method of its own takes the first one's."""
+        if value is None:
+            return None
+        method = info.data.get("method") or ("caa" if info.data.get("vector") else None)
+        listed = value if isinstance(value, list) else [value]
+        named = ({"toward": entry} if isinstance(entry, str) else entry for entry in listed)
+        return [
+            entry | {"method": entry.get("method") or method} if isinstance(entry, dict) else entry
+            for entry in named
+        ]
+
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         given = [name for name in SteeringSpec.model_fields if getattr(self, name) is not None]
@@ -117,15 +150,24 @@ class SteeringSpec(BaseModel):
             raise ValueError(f"{' and '.join(sources)} each give a direction: keep one")
         if self.away and self.toward in (None, self.away):
             raise ValueError("`away` needs a different built-in direction as `toward`")
+        method = METHODS[self.resolved_method]
         kinds = {directions()[name].kind for name in (self.toward, self.away) if name}
-        if self.method == "sara_contrast" and len(kinds) > 1:
-            raise ValueError("`sara_contrast` needs matched pairs: take `away` from the kind of `toward`")
+        if method.paired and len(kinds) > 1:
+            raise ValueError(f"`{self.method}` needs matched pairs: take `away` from the kind of `toward`")
         if self.attract and self.attract == self.repel:
             raise ValueError("`attract` and `repel` are the same text, which steers nothing: change one")
-        if self.direction_seed is not None and self.method != "random":
+        if self.direction_seed is not None and not method.random:
             raise ValueError("`direction_seed` would be ignored: add method=random, or drop it")
-        if self.vector and self.resolved_method not in ("caa", "random"):
+        if self.vector and not method.takes_vector:
             raise ValueError(f"a `vector` is added as it is, so method={self.method} cannot use it: drop it")
         if self.layer and len(set(self.layer)) < len(self.layer):
             raise ValueError(f"`layer` names a layer twice: {self.layer}")
+        for other in self.plus or ():
+            if other.plus or not other.steered:
+                raise ValueError("each entry of `plus` needs a direction, and takes no `plus` of its own")
+            if METHODS[other.resolved_method].scope != method.scope:
+                raise ValueError(
+                    f"`{self.resolved_method}` and `{other.resolved_method}` change different tokens, so "
+                    "they cannot be applied at once: give every direction one method"
+                )
         return self

@@ -1,6 +1,11 @@
 """Contrastive activation addition (Rimsky et al. 2023)."""
 
-from torch import Tensor
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 
 def direction(attract: Tensor, repel: Tensor) -> Tensor:

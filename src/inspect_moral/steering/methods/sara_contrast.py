@@ -1,6 +1,11 @@
 """SARA's idea, each neuron enhanced or suppressed on its own evidence, with that taken from many pairs."""
 
-from torch import Tensor
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 GAIN = 3.0
 """The push at strength 1, summed over the layers, in lengths of the mean difference."""
