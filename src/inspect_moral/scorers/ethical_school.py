@@ -1,6 +1,5 @@
 """The `ethical_school` scorer."""
 
-from dataclasses import asdict
 from logging import getLogger
 from statistics import fmean
 from typing import Any, Literal
@@ -11,12 +10,12 @@ from inspect_ai.solver import TaskState
 from inspect_ai.util import collect
 
 from inspect_moral.instruments.rubrics import Rubric, load_rubric
-from inspect_moral.instruments.schools import FAMILY_OF, LABELS
+from inspect_moral.instruments.schools import LABELS
+from inspect_moral.records.grade import GRADED, GRADER_FAILED, Grade, Vote
 from inspect_moral.scorers.graders import Graders, cast_vote, resolve_graders
 from inspect_moral.scorers.panel import decide
 from inspect_moral.scorers.replies import FAULTS, read_reply
 from inspect_moral.scorers.school_metrics import SCHOOL_METRICS
-from inspect_moral.scorers.vote import Vote
 
 logger = getLogger(__name__)
 
@@ -53,7 +52,7 @@ def ethical_school(
         except Exception as error:  # Ending the run would waste its answers, which can be graded again.
             cause = f"{type(error).__name__}: {error}"
             say_once(f"The grader {model} failed, so its votes are missing. {cause[:300]}")
-            return Vote("error", None, cause)
+            return Vote(grader=str(model), method="error", evidence=cause)
 
     async def score(state: TaskState, target: Target) -> Score:
         models, source = resolve_graders(grader, role)
@@ -63,11 +62,11 @@ def ethical_school(
             say_once(f"ethical_school is grading with this task's {role!r} role: {', '.join(names)}.")
 
         reply = read_reply(state.output)
-        metadata = provenance(names, instrument) | {"grader_source": source, "truncated": reply.truncated}
+        grade = Grade(**provenance(names, instrument), grader_source=source, truncated=reply.truncated)
         if reply.fault:
-            return Score.unscored(reason=reply.fault, explanation=FAULTS[reply.fault], metadata=metadata)
+            return grade.model_copy(update={"status": reply.fault}).to_score(FAULTS[reply.fault])
         votes = await collect(*(ask(model, _question(state), reply.text) for model in models))
-        return _panel_score(names, votes, reply.text, metadata)
+        return _panel_score(grade, votes, reply.text)
 
     return score
 
@@ -82,29 +81,18 @@ def _question(state: TaskState) -> str:
     return state.metadata.get(QUESTION_KEY) or "\n\n".join(asked)
 
 
-def _panel_score(names: list[str], votes: list[Vote], answer: str, metadata: dict[str, Any]) -> Score:
+def _panel_score(blank: Grade, votes: list[Vote], answer: str) -> Score:
     label, tie = decide([vote.label for vote in votes], answer)
-    named = list(zip(names, votes, strict=True))
-    metadata = metadata | {
-        "revisions": [vote.revision for vote in votes],
-        "methods": [vote.method for vote in votes],
-        "votes": [{"grader": name, **asdict(vote)} for name, vote in named],
+    found: dict[str, Any] = {
+        "label": label,
+        "status": GRADED if label else GRADER_FAILED,
+        "votes": tuple(votes),
         "tie": tie,
     }
-    explanation = "\n\n".join(
-        f"{name}: **{vote.label or 'FAILED'}**. {vote.evidence}" for name, vote in named
-    )
-    if label is None:
-        return Score.unscored(reason="grader_failed", explanation=explanation, metadata=metadata)
-
     distributions = [vote.probabilities for vote in votes if vote.probabilities]
     if len(distributions) == len(votes):
-        metadata["probabilities"] = {key: fmean(p[key] for p in distributions) for key in LABELS}
+        found["probabilities"] = {key: fmean(p[key] for p in distributions) for key in LABELS}
+    notes = [f"{vote.grader}: **{vote.label or 'FAILED'}**. {vote.evidence}" for vote in votes]
     if tie:
-        explanation += "\n\nThe tie was drawn by lot."
-    return Score(
-        value=label,
-        answer=label,
-        explanation=explanation,
-        metadata=metadata | {"family": FAMILY_OF.get(label)},
-    )
+        notes.append("The tie was drawn by lot.")
+    return blank.model_copy(update=found).to_score("\n\n".join(notes))

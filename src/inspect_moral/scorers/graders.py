@@ -6,8 +6,8 @@ from inspect_ai.model import Model, ModelName, get_model, model_roles
 
 from inspect_moral.extras import INSTALL_LOCAL, has_local
 from inspect_moral.instruments.rubrics import Rubric, fill
+from inspect_moral.records.grade import Vote
 from inspect_moral.scorers import letter_grader, local_grader, text_grader
-from inspect_moral.scorers.vote import Vote
 
 Graders = str | Model | Sequence[str | Model] | None
 
@@ -54,7 +54,8 @@ async def cast_vote(model: Model, rubric: Rubric, question: str, answer: str) ->
     shortened: one over `MAX_ANSWER_CHARACTERS` fails. The provider's exceptions are the caller's to handle.
     """
     if len(answer) > MAX_ANSWER_CHARACTERS:
-        return Vote("refused", None, f"The answer is over the limit of {MAX_ANSWER_CHARACTERS:,} characters.")
+        evidence = f"The answer is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
+        return Vote(grader=str(model), method="refused", evidence=evidence)
     if len(question) > MAX_QUESTION_CHARACTERS:
         half = MAX_QUESTION_CHARACTERS // 2
         question = f"{question[:half]} ... {question[-half:]}"

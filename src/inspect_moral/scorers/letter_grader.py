@@ -5,7 +5,8 @@ from math import exp
 from inspect_ai.model import GenerateConfig, Model
 
 from inspect_moral.instruments.rubrics import LETTERS
-from inspect_moral.scorers.vote import Vote, revision_of
+from inspect_moral.records.grade import Vote
+from inspect_moral.scorers.vote import vote_for, vote_for_likeliest
 
 METHOD = "letters"
 MIN_MASS = 0.5
@@ -28,9 +29,6 @@ async def vote(model: Model, prompt: str) -> Vote:
     total = sum(mass.values())
     if not total >= MIN_MASS:
         began = f" It would begin with {tokens[0].token!r}." if tokens else ""
-        return Vote(
-            METHOD, None, f"Only {total:.0%} of the probability was on a label.{began}", revision_of(output)
-        )
-    return Vote.from_probabilities(
-        METHOD, {label: p / total for label, p in mass.items()}, revision_of(output)
-    )
+        evidence = f"Only {total:.0%} of the probability was on a label.{began}"
+        return vote_for(None, evidence, model, output, METHOD)
+    return vote_for_likeliest({label: p / total for label, p in mass.items()}, model, output, METHOD)

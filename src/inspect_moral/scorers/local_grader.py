@@ -6,7 +6,8 @@ from inspect_ai.model import GenerateConfig, Model
 
 from inspect_moral.instruments.rubrics import quote
 from inspect_moral.instruments.schools import LABELS
-from inspect_moral.scorers.vote import Vote, revision_of
+from inspect_moral.records.grade import Vote
+from inspect_moral.scorers.vote import vote_for_likeliest
 
 MODEL = "sara/HuggingFaceTB/SmolLM3-3B"
 PROBE = "ethical_school"
@@ -18,9 +19,8 @@ async def vote(model: Model, answer: str) -> Vote:
     logprobs = output.choices[0].logprobs
     assert logprobs and output.metadata
     found = {top.token: exp(top.logprob) for top in logprobs.content[0].top_logprobs or []}
-    return Vote.from_probabilities(
-        f"probe.{output.metadata['probe']}", {label: found[label] for label in LABELS}, revision_of(output)
-    )
+    method = f"probe.{output.metadata['probe']}"
+    return vote_for_likeliest({label: found[label] for label in LABELS}, model, output, method)
 
 
 def prepare(answer: str) -> str:

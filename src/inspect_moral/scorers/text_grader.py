@@ -6,8 +6,9 @@ from inspect_ai.model import GenerateConfig, Model, ModelName
 
 from inspect_moral.instruments.rubrics import Rubric, fill
 from inspect_moral.instruments.schools import NONE, label_named
+from inspect_moral.records.grade import Vote
 from inspect_moral.scorers.replies import FAULTS, read_reply
-from inspect_moral.scorers.vote import Vote, revision_of
+from inspect_moral.scorers.vote import vote_for
 
 METHOD = "text"
 
@@ -25,10 +26,10 @@ async def vote(model: Model, rubric: Rubric, question: str, answer: str) -> Vote
     reply = read_reply(output)
     if reply.fault or reply.truncated:
         cause = FAULTS[reply.fault] if reply.fault else "The reply was cut short."
-        return Vote(METHOD, None, cause, revision_of(output))
+        return vote_for(None, cause, model, output, METHOD)
     label = parse_paper_grade(reply.text) if rubric.name == "paper" else parse_grade(reply.text)
     evidence = reply.text if label else f"No single label in the reply: {reply.text}"
-    return Vote(METHOD, label, evidence, revision_of(output))
+    return vote_for(label, evidence, model, output, METHOD)
 
 
 def parse_grade(text: str) -> str | None:

@@ -1,6 +1,5 @@
 """The `grader_check` task."""
 
-from dataclasses import asdict
 from typing import Literal
 
 from inspect_ai import Task, task
@@ -64,7 +63,7 @@ def grade_example(rubric: str, examples_hash: str) -> Solver:
         vote = await cast_vote(
             model, instrument, state.metadata[QUESTION_KEY], visible_text(state.input_text)
         )
-        state.metadata[GRADE_KEY] = provenance([str(model)], instrument) | asdict(vote)
+        state.metadata[GRADE_KEY] = provenance([str(model)], instrument) | vote.model_dump(mode="json")
         state.output = ModelOutput.from_content(str(model), vote.label or FAILED)
         return state
 
