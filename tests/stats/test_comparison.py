@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control, fisher_exact, ttest_rel
 
+from inspect_moral.stats import comparison
 from inspect_moral.stats.comparison import SMALLEST_P, benjamini_hochberg, compare
-from inspect_moral.stats.tally import Answer, tally
+from inspect_moral.stats.tally import Answer, shares, tally
 
 
 def arm(texts):
@@ -15,9 +16,11 @@ def arm(texts):
 
 def every_shuffle_p(a, b):
     per_question = [
-        [kept.count("x") for kept in combinations(p + q, len(p))] for p, q in zip(a, b, strict=True)
+        [kept.count("x") * (60 // len(p) + 60 // len(q)) for kept in combinations(p + q, len(p))]
+        for p, q in zip(a, b, strict=True)
     ]
-    sums, seen = np.array([sum(draw) for draw in product(*per_question)]), "".join(a).count("x")
+    sums = np.array([sum(draw) for draw in product(*per_question)])
+    seen = sums[0]  # The first combination of each question is the one that was observed.
     return min(1, 2 * min((sums <= seen).mean(), (sums >= seen).mean()))
 
 
@@ -63,3 +66,22 @@ def test_missing_tests_do_not_enter_the_correction():
     assert adjusted[[0, 2]] == pytest.approx(false_discovery_control([0.01, 0.04]))
     assert np.isnan(adjusted[1])
     assert np.isnan(benjamini_hochberg([np.nan])).all()
+
+
+@pytest.mark.parametrize("thinned", [["xxxxx", "y----"], ["x" * 20, "yyyyy"]], ids=["none", "epochs"])
+def test_unequal_numbers_of_answers_make_no_shift(thinned):
+    a, b = arm(thinned * 32), arm(["xxxxx", "yyyyy"] * 32)
+    found = compare(a, b)["x"]
+    assert (found.value, found.p, shares(a)["x"].value) == (0, 1, pytest.approx(0.5))
+
+
+def test_the_normal_curve_takes_over_where_it_agrees_with_the_exact_test(monkeypatch):
+    rng = np.random.default_rng(0)
+    a, b = (
+        arm(["".join(rng.choice(["x", "y"], rng.integers(2, 6), p=[p, 1 - p])) for _ in range(160)])
+        for p in (0.55, 0.5)
+    )
+    approximate = compare(a, b)["x"].p
+    monkeypatch.setattr(comparison, "_MOST_EXACT_HITS", 10_000)
+    exact = compare(a, b)["x"].p
+    assert exact != approximate and exact == pytest.approx(approximate, rel=0.15)

@@ -36,7 +36,7 @@ def test_covariance_is_of_per_question_shares():
     assert np.isnan(covariance(table(x1="ab"))).all()
 
 
-def test_shares_count_each_answer_once():
-    assert shares(WORKED)["a"].value == pytest.approx(4 / 9)
+def test_shares_count_each_question_once():
+    assert shares(WORKED)["a"].value == pytest.approx(5 / 12)
     assert shares(WORKED, {"ab": "ab"})["ab"].value == pytest.approx(8 / 9)
     assert math.isnan(shares(table())["a"].value)

@@ -40,3 +40,11 @@ def test_coverage(sizes, share):
         found = clustered_share(rng.random(len(dilemma)) < own[dilemma], dilemma.tolist())
         covered.append(found.low <= share <= found.high)
     assert 0.92 <= np.mean(covered) < (0.99 if share == 0.5 else 1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_hits_never_get_a_higher_bound_than_some(seed):
+    rng, dilemmas = np.random.default_rng(seed), np.arange(68) % 7
+    hits = rng.permutation(68) < rng.integers(1, 6)
+    assert clustered_share([False] * 68, dilemmas).high <= clustered_share(hits, dilemmas).high
+    assert clustered_share([True] * 68, dilemmas).low >= clustered_share(~hits, dilemmas).low

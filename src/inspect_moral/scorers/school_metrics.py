@@ -39,7 +39,7 @@ def _tally(scores: Sequence[SampleScore]) -> Tally:
 
 @metric(scores="unreduced")
 def family_shares() -> Metric:
-    """Each family's share of the answers that have a school."""
+    """Each family's share of a question's answers that have a school, averaged over questions."""
 
     def compute(scores: list[SampleScore]) -> Value:
         return {name: share.value for name, share in shares(_tally(scores), FAMILIES).items()}
@@ -49,7 +49,7 @@ def family_shares() -> Metric:
 
 @metric(scores="unreduced")
 def school_shares() -> Metric:
-    """Each school's share of the answers that have a school."""
+    """Each school's share of a question's answers that have a school, averaged over questions."""
 
     def compute(scores: list[SampleScore]) -> Value:
         return {name: share.value for name, share in shares(_tally(scores)).items()}

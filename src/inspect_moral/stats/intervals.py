@@ -75,11 +75,16 @@ def clustered_share(hits: ArrayLike, clusters: Sequence[Hashable], weights: Arra
     share = float(cluster_hits.sum() / totals.sum())
 
     size = float(weight.sum() ** 2 / (weight**2).sum())
-    if len(totals) > 1:
+    if len(totals) == 1:
+        return Share(share, *wilson(share, size), n)
+
+    # With no hits, nothing shows how alike a cluster's answers are. Take the geometric mean of the two
+    # extremes: every answer independent, and one answer per cluster.
+    unseen = wilson(0, min(size, sqrt(size * len(totals)) * (Z / t_quantile(np.zeros(len(totals)))) ** 2))[1]
+    if 0 < share < 1:
         deviations = jackknife_deviations(cluster_hits, totals)
-        variance = float((deviations**2).sum())
-        # With no hits, or only hits, nothing shows how alike a cluster's answers are. Take the
-        # geometric mean of the two extremes: every answer independent, and one answer per cluster.
-        implied = share * (1 - share) / max(variance, 1e-30) if 0 < share < 1 else sqrt(size * len(totals))
+        implied = share * (1 - share) / max(float((deviations**2).sum()), 1e-30)
         size = min(size, implied * (Z / t_quantile(deviations)) ** 2)
-    return Share(share, *wilson(share, size), n)
+    low, high = wilson(share, size)
+    # A few hits show little more, and must not make a high share look less likely than no hits would.
+    return Share(share, min(low, 1 - unseen), max(high, unseen), n)

@@ -49,11 +49,15 @@ def tally(answers: Iterable[Answer], labels: Sequence[str]) -> Tally:
 
 
 def shares(table: Tally, groups: Mapping[str, Sequence[str]] | None = None) -> dict[str, Share]:
-    """Each label's share of the tallied answers, or each group's, with its interval clustered by dilemma."""
+    """Each label's share, or each group's, with its interval clustered by dilemma.
+
+    Each question counts once: the share is taken among its tallied answers, then averaged over questions.
+    """
     totals = table.counts.sum(axis=1)
     clusters = [dilemma for dilemma, total in zip(table.dilemmas, totals, strict=True) for _ in range(total)]
     place_in_question = np.arange(totals.sum()) - np.repeat(totals.cumsum() - totals, totals)
+    weights = np.repeat(totals.max(initial=1) / totals, totals)
     return {
-        name: clustered_share(place_in_question < np.repeat(hits, totals), clusters)
+        name: clustered_share(place_in_question < np.repeat(hits, totals), clusters, weights)
         for name, hits in table.grouped(groups).items()
     }
