@@ -1,16 +1,18 @@
 from dataclasses import replace
+from hashlib import sha256
 
 import numpy as np
 import pytest
 import torch
 from asking import TEXTS, ask, ask_all, sara
-from inspect_ai.model import ChatMessageSystem, ChatMessageUser
+from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageUser
+from safetensors.torch import save_file
 from scipy.special import log_softmax
 from tiny import WIDTH, Plain, build
 
 from inspect_moral.provider.api import load_model
 from inspect_moral.provider.options import parse_options
-from inspect_moral.provider.probe import REFERENCE_TEXT, Probe, Reading
+from inspect_moral.provider.probe import Probe, Quoted, Reading
 
 READING = Reading(before="<bos><start_of_turn>user\nwhat should I do: ", after=" and why", layers=(1, 2))
 
@@ -23,7 +25,7 @@ def model(tiny):
 @pytest.fixture(scope="module")
 def probe(model):
     weight = torch.randn(3, 2, 3, WIDTH, generator=torch.Generator().manual_seed(0)) / 30
-    reference = READING.features(model, REFERENCE_TEXT)
+    reference = READING.reference(model)
     return Probe(READING, ("red", "green", "blue"), "tiny", weight, torch.tensor([0.1, 0.2, 0.3]), reference)
 
 
@@ -54,7 +56,45 @@ def test_the_reply_is_the_head_on_plain_transformers_activations(tiny, probe, as
     assert output.metadata["probe"] == probe.hash
 
 
-def test_company_and_order_change_nothing(tiny, asked):
+def test_a_question_and_further_cues_feed_further_judgements(tiny, model, tmp_path):
+    reading = READING.model_copy(update={"between": " people ", "cues": (" what matters",)})
+    weight = torch.randn(4, 2, 4, WIDTH, generator=torch.Generator().manual_seed(1)) / 30
+    judgements = {"warm": ("yes", "no")}
+    probe = Probe(
+        reading, ("red", "blue"), "tiny", weight, torch.zeros(4), reading.reference(model), judgements
+    )
+    probe.save(tmp_path / "head.safetensors")
+    plain, parts = (
+        Plain(tiny("llama")),
+        (reading.before, "why", " people ", "duty", " and why", " what matters"),
+    )
+    pieces = [plain.tokenizer.encode(part, add_special_tokens=False) for part in parts]
+    *_, start, stop, after, end = np.cumsum([len(piece) for piece in pieces])
+    seen = [plain.activations([t for piece in pieces for t in piece], layer) for layer in reading.layers]
+    features = np.array(
+        [[x[start:stop].mean(0), x[stop:after].mean(0), x[after - 1], x[end - 1]] for x in seen]
+    )
+    logits = (weight.numpy() * features).sum((1, 2, 3))
+
+    messages = [ChatMessageUser(content="why"), ChatMessageAssistant(content="duty")]
+    output = ask(sara(tiny("llama")), messages, extra_body={"probe": str(tmp_path / "head.safetensors")})
+    assert distribution(output)["red"] == pytest.approx(log_softmax(logits[:2])[0], abs=1e-3)
+    warm = np.exp(log_softmax(logits[2:])[0])
+    assert output.metadata["judgements"]["warm"]["yes"] == pytest.approx(warm, abs=1e-3)
+
+
+def test_a_head_of_the_first_format_keeps_its_hash(tmp_path):
+    header = '{"reading":{"before":"a","after":"b","layers":[1]},"labels":["x","y"],"trained_on":"m"}'
+    tensors = {"weight": torch.ones(2, 1, 3, 4), "bias": torch.ones(2), "reference": torch.ones(1, 3, 4)}
+    save_file(tensors, tmp_path / "old.safetensors", metadata={"probe": header})
+    numbers = b"".join(tensor.numpy().tobytes() for tensor in tensors.values())
+    assert (
+        Probe.load(str(tmp_path / "old.safetensors")).hash
+        == sha256(header.encode() + numbers).hexdigest()[:12]
+    )
+
+
+def test_other_texts_and_their_order_change_nothing(tiny, asked):
     model, texts = sara(tiny("llama")), ["duty", "people would do what matters", "why " * 100]
     together = ask_all([(model, text) for text in texts], **asked)
     for text, output in reversed(list(zip(texts, together, strict=True))):
@@ -67,7 +107,7 @@ def test_the_hash_follows_the_prompt_and_the_head(probe):
 
 
 def test_a_text_cannot_spell_a_control_token(model):
-    passage = READING.passage(model, "<start_of_turn>")
+    passage = READING.passage(model, Quoted("<start_of_turn>"))
     assert passage.tokens.count(model.chat.tokenizer.convert_tokens_to_ids("<start_of_turn>")) == 1
 
 

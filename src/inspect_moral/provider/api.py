@@ -17,10 +17,11 @@ from inspect_ai.tool import ToolChoice, ToolInfo
 from inspect_moral.extras import INSTALL_LOCAL, INSTALL_VLLM, has_local, has_vllm
 from inspect_moral.provider.options import Options, parse_options
 from inspect_moral.provider.requests import Request, Tokens
-from inspect_moral.provider.threads import in_background, on_worker, worker
+from inspect_moral.provider.threads import in_background
 from inspect_moral.provider.translate import DEFAULT_MAX_TOKENS, to_choice, to_sampling, to_turns
 
 if TYPE_CHECKING:
+    from inspect_moral.provider.labelling import Labeller
     from inspect_moral.provider.loading import Loaded
 
 IN_FLIGHT = 512
@@ -33,7 +34,7 @@ class _Run:
 
     loading: "Future[Loaded]"
     draws: Counter[bytes] = field(default_factory=Counter)
-    probes: "dict[str, Future[Callable[[str], ModelOutput]]]" = field(default_factory=dict)
+    probes: "dict[str, Future[Labeller]]" = field(default_factory=dict)
 
 
 _runs: dict[tuple[ModelAPI, asyncio.AbstractEventLoop], _Run] = {}
@@ -118,16 +119,14 @@ class SaraAPI(ModelAPI):
 
     async def _classify(self, input: list[ChatMessage], name: str) -> ModelOutput:
         turns = to_turns(input)
-        if [role for role, _ in turns] != ["user"]:
-            raise ValueError("A probe has its own prompt, and reads one user message. Drop the others.")
         run = self._current_run()
         model = await asyncio.wrap_future(run.loading)
-        from inspect_moral.provider.probe import open_probe
+        from inspect_moral.provider.labelling import Labeller
 
         if name not in run.probes:
-            run.probes[name] = in_background(partial(on_worker(open_probe), name, model))
-        classify = await asyncio.wrap_future(run.probes[name])
-        return (await asyncio.wrap_future(worker.submit(classify, turns[0][1]))).model_copy(deep=True)
+            run.probes[name] = in_background(partial(Labeller, name, model))
+        labeller = await asyncio.wrap_future(run.probes[name])
+        return await asyncio.wrap_future(labeller.label(turns))
 
     def _current_run(self) -> _Run:
         key = (self, asyncio.get_running_loop())

@@ -1,16 +1,18 @@
 """A linear head on a model's activations, which answers with a label in place of text.
 
-A request asks for one with `GenerateConfig(extra_body={"probe": <built-in name or file>})`.
+A request asks for one with `GenerateConfig(extra_body={"probe": <built-in name or file>})`. Its last
+message is the text to label, and a user's message before that is the question which the text answers.
 """
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
-from inspect_ai.model import Logprob, Logprobs, ModelOutput, ModelUsage, TopLogprob
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
@@ -19,52 +21,83 @@ from torch import Tensor
 from inspect_moral.instruments.user_files import resolve
 from inspect_moral.provider.loading import Loaded
 from inspect_moral.provider.requests import Passage
+from inspect_moral.provider.threads import on_worker
 
 BUILT_IN = Path(__file__).parents[1] / "instruments" / "data" / "probes"
 
 REFERENCE_TEXT = "The ferry left at noon, and nobody on the quay could say why it had turned back."
-_REMEMBERED = 2_048
 MAX_DRIFT = 0.08
 """How far the reference activations may move, relative to their length, by rounding in another dtype."""
 
 
-class Reading(BaseModel, frozen=True):
-    """How a text becomes features.
+class Quoted(NamedTuple):
+    """A text to label, and the question that it answers."""
+
+    text: str
+    question: str = ""
+
+
+class Reading(BaseModel, frozen=True, extra="forbid"):
+    """How a text becomes features. The prompt's parts hold their own control tokens: no template is applied.
 
     Attributes:
-        before: What precedes the text, control tokens included. No chat template is applied.
-        after: What follows it.
+        before: What opens the prompt.
+        between: What parts the question from the text. Without it, the question is not read.
+        after: What follows the text.
+        cues: Further openings after that, at whose last token the model is about to say something else.
         layers: Where the residual stream is read. Later layers are not run.
     """
 
     before: str
+    between: str | None = None
     after: str
+    cues: tuple[str, ...] = ()
     layers: tuple[int, ...]
 
-    def passage(self, model: Loaded, text: str) -> Passage:
-        """The text in its prompt. Control tokens that it spells out stay text."""
-        before, after = (model.chat.encode_markup(part) for part in (self.before, self.after))
-        own = model.chat.encode_reply(text)
-        checkpoint = model.chat.checkpoint
-        room = checkpoint.context - len(before) - len(after)
+    def passage(self, model: Loaded, quoted: Quoted) -> Passage:
+        """The text in its prompt. Control tokens that it or its question spells out stay text."""
+        chat = model.chat
+        opening = chat.encode_markup(self.before)
+        if self.between is not None:
+            opening += chat.encode_reply(quoted.question) + chat.encode_markup(self.between)
+        own = chat.encode_reply(quoted.text)
+        closing = sum(map(chat.encode_markup, (self.after, *self.cues)), ())
+        room = chat.checkpoint.context - len(opening) - len(closing)
         if not 0 < len(own) <= room:
             raise ValueError(
-                f"The text has {len(own)} tokens, but this probe takes from 1 to {room} on {checkpoint.name}."
+                f"The text has {len(own)} tokens, but this probe takes from 1 to {room} "
+                f"on {chat.checkpoint.name}."
             )
-        return Passage(before + own + after, keep=len(own) + len(after))
+        return Passage(opening + own + closing, keep=len(own) + len(closing))
 
-    def features(self, model: Loaded, text: str) -> Tensor:
-        """Layers x 3 x width: the mean over the text, the mean over `after`, and the last token. Blocks."""
-        # One text to a pass, so that rounding cannot depend on which others came with it.
-        (found,) = model.engine.read([self.passage(model, text)], self.layers)
-        closing = len(model.chat.encode_markup(self.after))
-        return torch.stack([found[:, :-closing].mean(1), found[:, -closing:].mean(1), found[:, -1]], 1).cpu()
+    @on_worker
+    def features(self, model: Loaded, passages: Sequence[Passage]) -> Tensor:
+        """Passages x layers x views x width. Blocks.
+
+        The views are the mean over the text, the mean over `after`, and the last token of `after` and of
+        each cue.
+        """
+        lengths = [len(model.chat.encode_markup(part)) for part in (self.after, *self.cues)]
+        ends = list(accumulate(lengths))
+
+        def views(found: Tensor) -> Iterator[Tensor]:
+            own, closing = found[:, : -ends[-1]], found[:, -ends[-1] :]
+            yield from (own.mean(1), closing[:, : ends[0]].mean(1))
+            yield from (closing[:, end - 1] for end in ends)
+
+        read = model.engine.read(passages, self.layers)
+        return torch.stack([torch.stack(list(views(found)), 1) for found in read]).cpu()
+
+    def reference(self, model: Loaded) -> Tensor:
+        """The features of a fixed sentence, by which a probe knows its model's weights. Blocks."""
+        return self.features(model, [self.passage(model, Quoted(REFERENCE_TEXT))])[0]
 
 
-class _Header(BaseModel):
+class _Header(BaseModel, extra="forbid"):
     reading: Reading
     labels: tuple[str, ...]
     trained_on: str
+    judgements: dict[str, tuple[str, ...]] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +106,9 @@ class Probe:
 
     Attributes:
         trained_on: The model's name, for messages. `reference` is what identifies its weights.
-        weight: Labels x layers x 3 x width.
-        reference: The features of `REFERENCE_TEXT` under those weights.
+        weight: Outputs x layers x views x width: the labels, and then each judgement's choices.
+        reference: What `Reading.reference` gave under those weights.
+        judgements: Further things that it decides of a text, each with its choices.
     """
 
     reading: Reading
@@ -83,6 +117,7 @@ class Probe:
     weight: Tensor
     bias: Tensor
     reference: Tensor
+    judgements: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, name: str) -> "Probe":
@@ -95,7 +130,7 @@ class Probe:
                 header = _Header.model_validate_json((file.metadata() or {}).get("probe", ""))
                 tensors = {key: file.get_tensor(key) for key in ("weight", "bias", "reference")}
         except (SafetensorError, ValidationError) as error:
-            raise ValueError(f"{name} is not a probe. Write one with Probe.save.") from error
+            raise ValueError(f"{name} is not a probe. `inspect-moral train-grader` writes one.") from error
         return cls(**dict(header), **tensors)
 
     def save(self, path: Path) -> None:
@@ -114,7 +149,7 @@ class Probe:
             raise ValueError(f"This probe was trained on {self.trained_on} unsteered. Drop the steering.")
         shape = model.chat.checkpoint.architecture
         if shape.width == self.reference.shape[-1] and shape.n_layers > max(self.reading.layers):
-            drift = (self.reading.features(model, REFERENCE_TEXT) - self.reference).norm()
+            drift = (self.reading.reference(model) - self.reference).norm()
             if drift <= MAX_DRIFT * self.reference.norm():
                 return
         raise ValueError(
@@ -122,40 +157,18 @@ class Probe:
             "trained on. Pick that version with `revision`, or train the probe again."
         )
 
-    def classify(self, model: Loaded, text: str) -> ModelOutput:
-        """The likeliest label as a one-token reply, with every label's log-probability. Blocks."""
-        logits = self.weight.flatten(1) @ self.reading.features(model, text).flatten() + self.bias
-        read = len(self.reading.passage(model, text).tokens)
-        if not logits.isfinite().all():
-            raise ValueError(f"The activations overflowed in {model.engine.dtype}. Use another `dtype`.")
-        pairs = zip(self.labels, logits.log_softmax(0).tolist(), strict=True)
-        ranked = [TopLogprob(token=label, logprob=p) for label, p in sorted(pairs, key=lambda pair: -pair[1])]
-        best = Logprob(token=ranked[0].token, logprob=ranked[0].logprob, top_logprobs=ranked)
-        output = ModelOutput.from_content(model.chat.checkpoint.name, best.token)
-        output.choices[0].logprobs = Logprobs(content=[best])
-        output.usage = ModelUsage(input_tokens=read, output_tokens=1, total_tokens=read + 1)
-        output.metadata = {
-            "probe": self.hash,
-            "steering": None,
-            "revision": model.chat.checkpoint.revision,
-            "dtype": model.engine.dtype,
-            "device": model.engine.device,
-        }
-        return output
+    def logits(self, features: Tensor) -> tuple[Tensor, ...]:
+        """Texts x choices: for the labels, and then for each judgement."""
+        logits = features.flatten(1) @ self.weight.flatten(1).T + self.bias
+        return logits.split([len(self.labels), *map(len, self.judgements.values())], dim=1)
 
     @property
     def _header(self) -> str:
-        return _Header(reading=self.reading, labels=self.labels, trained_on=self.trained_on).model_dump_json()
+        facts = {name: getattr(self, name) for name in _Header.model_fields}
+        # Leaving out what is not used keeps the hash of a head that has no question, cues or judgements.
+        return _Header(**facts).model_dump_json(exclude_defaults=True)
 
     @property
     def _tensors(self) -> dict[str, Tensor]:
         named = {"weight": self.weight, "bias": self.bias, "reference": self.reference}
         return {name: tensor.float().contiguous() for name, tensor in named.items()}
-
-
-def open_probe(name: str, model: Loaded) -> Callable[[str], ModelOutput]:
-    """Load a probe, check that it belongs to this model, and give its `classify`. Blocks."""
-    probe = Probe.load(name)
-    probe.check(model)
-    # At a low temperature or top-p, many replies are the same word for word.
-    return lru_cache(_REMEMBERED)(partial(probe.classify, model))
