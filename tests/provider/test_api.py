@@ -1,12 +1,10 @@
 """The provider as an ordinary Inspect model."""
 
-import gc
 import json
 import math
 import shutil
 import subprocess
 import sys
-import weakref
 
 import inspect_ai
 import pytest
@@ -17,10 +15,8 @@ from inspect_ai.scorer import includes
 from inspect_ai.tool import ToolInfo
 from tiny import CONTEXT, Plain, build
 
-from inspect_moral.provider.api import load_model
 from inspect_moral.provider.lens import engine
 from inspect_moral.provider.lens.scheduler import Scheduler
-from inspect_moral.provider.options import parse_options
 
 
 def run_eval(model, folder, samples=1, **options):
@@ -183,17 +179,6 @@ def test_a_folder_saved_again_is_a_new_model(tmp_path):
     after = ask(sara(folder))
     assert after.metadata["revision"] != before.metadata["revision"]
     assert logprobs(after) != logprobs(before)
-
-
-def test_weights_are_freed_once_two_later_models_have_loaded(tmp_path):
-    engines = []
-    for name in "abc":
-        folder = build("llama", tmp_path / name)
-        run_eval(f"sara/{folder}", tmp_path / "logs")
-        engines.append(weakref.ref(load_model(folder, parse_options({})).engine))
-    gc.collect()
-    gc.collect()
-    assert [found() is None for found in engines] == [True, False, False]
 
 
 def test_texts_that_would_steer_nothing_are_refused(tiny):

@@ -1,12 +1,7 @@
 """The `sara/` provider. It imports torch only when the first reply is asked for."""
 
 import asyncio
-import hashlib
-import secrets
-from collections import Counter
-from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,34 +10,20 @@ from inspect_ai.model import ChatMessage, GenerateConfig, ModelAPI, ModelOutput,
 from inspect_ai.tool import ToolChoice, ToolInfo
 
 from inspect_moral.extras import INSTALL_LOCAL, INSTALL_VLLM, has_local, has_vllm
+from inspect_moral.instruments.fingerprint import fingerprint
+from inspect_moral.provider import runs
+from inspect_moral.provider.contents import Stamp, hub_commits, local_digest
 from inspect_moral.provider.options import Options, parse_options
-from inspect_moral.provider.requests import Request, Tokens
+from inspect_moral.provider.requests import Request
+from inspect_moral.provider.samples import current_sample
 from inspect_moral.provider.threads import in_background
 from inspect_moral.provider.translate import DEFAULT_MAX_TOKENS, to_choice, to_sampling, to_turns
 
 if TYPE_CHECKING:
-    from inspect_moral.provider.labelling import Labeller
     from inspect_moral.provider.loading import Loaded
 
 IN_FLIGHT = 512
 """Requests let through at once: several batches, so that the epochs of one prompt meet in the queue."""
-
-
-@dataclass
-class _Run:
-    """What a provider holds for the length of one eval."""
-
-    loading: "Future[Loaded]"
-    draws: Counter[bytes] = field(default_factory=Counter)
-    probes: "dict[str, Future[Labeller]]" = field(default_factory=dict)
-
-
-_runs: dict[tuple[ModelAPI, asyncio.AbstractEventLoop], _Run] = {}
-
-
-def _end_runs(ended: Callable[[ModelAPI, asyncio.AbstractEventLoop], bool]) -> None:
-    for key in [key for key in list(_runs) if ended(*key)]:
-        _runs.pop(key, None)
 
 
 @modelapi(name="sara")
@@ -61,13 +42,39 @@ class SaraAPI(ModelAPI):
         if base_url and not base_url.startswith("sha256:"):
             raise ValueError("The sara/ provider runs the model itself. Drop --model-base-url.")
         config = GenerateConfig() if config is None else config
-        # Inspect's cache keys on the names of our files, but on this field's value.
-        super().__init__(model_name, _digest_files(self.options), api_key, [], config)
+        super().__init__(model_name, None, api_key, [], config)
         self._source = str(Path(model_name).resolve()) if Path(model_name).is_dir() else model_name
+        self._stamp = Stamp(
+            config, [model_name, *map(model_args.get, ("adapter", "pairs", "vector", "plus"))]
+        )
+        self.renew_stamp()
+        runs.follow(self)
         if config.max_connections is None and config.adaptive_connections is None:
             # Adaptive concurrency ignores max_connections() and starts at 20, far from a full batch. Models
             # named in one --model list share this config, and fall back to their own modest limits.
             config.adaptive_connections = False
+
+    @property
+    def base_url(self) -> str:
+        """A digest of the model, since Inspect's cache keys on this, and on only the names of our files."""
+        return f"sha256:{fingerprint(self.files_digest(), hub_commits(self._source, self.options))}"
+
+    @base_url.setter
+    def base_url(self, value: str | None) -> None:
+        """There is no server to name."""
+
+    def files_digest(self) -> str | None:
+        """Of the local files that the model is made from."""
+        return local_digest(self._source, self.options)
+
+    def renew_stamp(self) -> None:
+        """Record that digest in the model's config."""
+        self._stamp.renew(self.files_digest())
+
+    def load(self) -> "Loaded":
+        """Load the model and its steering. Blocks."""
+        self._stamp.check(self.files_digest())
+        return _load(self._source, self.options)
 
     async def generate(
         self, input: list[ChatMessage], tools: list[ToolInfo], tool_choice: ToolChoice, config: GenerateConfig
@@ -79,7 +86,7 @@ class SaraAPI(ModelAPI):
         if config.extra_body and config.extra_body.keys() == {"probe"}:
             return await self._classify(input, str(config.extra_body["probe"]))
         turns, sampling = to_turns(input), to_sampling(config)
-        run = self._current_run()
+        run = runs.current_run(self)
         model = await asyncio.wrap_future(run.loading)
         prompt, context = model.chat.encode(turns), model.chat.checkpoint.context
         if not 0 < len(prompt) < context:
@@ -91,7 +98,7 @@ class SaraAPI(ModelAPI):
             Request(
                 prompt,
                 fitted,
-                _draw_seed(config.seed, prompt, run.draws),
+                (current_sample.get() or run.outsider).draw_seed(config.seed, prompt),
                 model.chat.stop_tokens | model.chat.control_tokens(sampling.stop_seqs),
                 model.steering,
                 self.options.batch_size,
@@ -119,7 +126,7 @@ class SaraAPI(ModelAPI):
 
     async def _classify(self, input: list[ChatMessage], name: str) -> ModelOutput:
         turns = to_turns(input)
-        run = self._current_run()
+        run = runs.current_run(self)
         model = await asyncio.wrap_future(run.loading)
         from inspect_moral.provider.labelling import Labeller
 
@@ -128,17 +135,8 @@ class SaraAPI(ModelAPI):
         labeller = await asyncio.wrap_future(run.probes[name])
         return await asyncio.wrap_future(labeller.label(turns))
 
-    def _current_run(self) -> _Run:
-        key = (self, asyncio.get_running_loop())
-        run = _runs.get(key)
-        if run is None or (run.loading.done() and run.loading.exception()):
-            # An eval set never closes its providers, so their runs end here.
-            _end_runs(lambda _, loop: loop.is_closed())
-            run = _runs[key] = _Run(in_background(partial(_load, self._source, self.options)))
-        return run
-
     def close(self) -> None:
-        _end_runs(lambda provider, _: provider is self)
+        runs.end_runs(self)
 
     def max_tokens(self) -> int:
         return DEFAULT_MAX_TOKENS
@@ -169,17 +167,3 @@ def _load(name: str, options: Options) -> "Loaded":
     from inspect_moral.provider.loading import load
 
     return load(name, options)
-
-
-def _draw_seed(seed: int | None, prompt: Tokens, draws: Counter[bytes]) -> int:
-    """Inspect gives every epoch the same seed, so the nth asking of a prompt gets the nth stream."""
-    if seed is None:
-        return secrets.randbits(63)
-    key = hashlib.sha256(repr((seed, prompt)).encode()).digest()
-    draws[key] += 1
-    return int.from_bytes(hashlib.sha256(key + str(draws[key]).encode()).digest()[:8]) >> 1
-
-
-def _digest_files(options: Options) -> str | None:
-    contents = [path.read_bytes() for path in options.files.values() if path.is_file()]
-    return f"sha256:{hashlib.sha256(b''.join(contents)).hexdigest()}" if contents else None

@@ -3,12 +3,14 @@
 import difflib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import Field, ValidationError, model_validator
 
 from inspect_moral.instruments.user_files import resolve
 from inspect_moral.steering.spec import SteeringSpec
+
+S = TypeVar("S", bound=SteeringSpec)
 
 
 class Options(SteeringSpec):
@@ -16,6 +18,7 @@ class Options(SteeringSpec):
 
     Attributes:
         chat_template: False for plain text, or a Jinja template. By default the model's own, if it has one.
+        adapter: A LoRA adapter's folder or hub id.
         revision: A branch, tag or commit on the hub.
         dtype: By default bfloat16 where the device is fast at it, and otherwise float32.
         device: By default CUDA, then MPS, then the CPU.
@@ -25,6 +28,7 @@ class Options(SteeringSpec):
     """
 
     chat_template: bool | str | None = None
+    adapter: str | None = Field(default=None, min_length=1)
     revision: str | None = Field(default=None, coerce_numbers_to_str=True)
     dtype: Literal["float32", "bfloat16", "float16"] | None = None
     device: str | None = None
@@ -33,10 +37,9 @@ class Options(SteeringSpec):
     engine_args: dict[str, Any] = Field(default_factory=dict)
 
     @property
-    def files(self) -> dict[str, Path]:
-        """The options that name a file."""
-        named = {"pairs": self.pairs, "vector": self.vector}
-        return {name: Path(value) for name, value in named.items() if isinstance(value, str)}
+    def files(self) -> list[Path]:
+        """The files that the directions are read from."""
+        return [Path(path) for spec in (self, *(self.plus or ())) for path in _files(spec).values()]
 
     @model_validator(mode="after")
     def _fits_engine(self) -> Self:
@@ -63,12 +66,25 @@ def parse_options(model_args: dict[str, Any]) -> Options:
         first = error.errors()[0]
         where = f" `{first['loc'][0]}`" if first["loc"] else "s"
         raise ValueError(f"Bad sara/ option{where}: {first['msg'].removeprefix('Value error, ')}.") from None
+    if "adapter" in model_args and not options.adapter:
+        raise ValueError("`adapter` has no value. Give it one, or drop it for the base model.")
     empty = [name for name in ("toward", "attract", "pairs", "vector") if name in model_args]
     if empty and not options.steered:
         raise ValueError(f"`{empty[0]}` has no value. Give it one, or drop it for an unsteered model.")
+    if options.adapter and (folder := Path(options.adapter).expanduser()).is_dir():
+        options = options.model_copy(update={"adapter": str(folder.resolve())})
     # A missing file is reported at the first reply, so that `inspect score` works without it.
     with suppress(FileNotFoundError):
-        return options.model_copy(
-            update={name: str(resolve(str(path))) for name, path in options.files.items()}
-        )
+        return _with_absolute_files(options)
     return options
+
+
+def _files(spec: SteeringSpec) -> dict[str, str]:
+    named = {"pairs": spec.pairs, "vector": spec.vector}
+    return {name: value for name, value in named.items() if isinstance(value, str)}
+
+
+def _with_absolute_files(spec: S) -> S:
+    plus = [_with_absolute_files(other) for other in spec.plus] if spec.plus else None
+    paths = {name: str(resolve(path)) for name, path in _files(spec).items()}
+    return spec.model_copy(update={**paths, "plus": plus})

@@ -46,7 +46,11 @@ class Sampling:
 
 @dataclass(frozen=True)
 class Request:
-    """One reply to write. The same request with the same seed draws the same tokens."""
+    """One reply to write. The same request with the same seed draws the same tokens.
+
+    Attributes:
+        prompt_length: Where the conversation ends, if the rest of `prompt` is the start of the reply.
+    """
 
     prompt: Tokens
     sampling: Sampling
@@ -54,6 +58,12 @@ class Request:
     stop_tokens: frozenset[int]
     steering: Steering | None = None
     batch_size: int | None = None
+    prompt_length: int | None = None
+
+    @property
+    def passage(self) -> "Passage":
+        """What is run before the first token is drawn."""
+        return Passage(self.prompt, 1, self.steering, self.prompt_length)
 
 
 @dataclass

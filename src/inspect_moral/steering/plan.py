@@ -16,11 +16,18 @@ from inspect_moral.steering.vectors import Vectors, read_vectors
 
 @dataclass(frozen=True)
 class Architecture:
-    """What steering must know of a model."""
+    """What steering must know of a model. `kind` is its `model_type`."""
 
     name: str
     n_layers: int
     width: int
+    kind: str | None = None
+    revision: str | None = None
+
+    @property
+    def public_name(self) -> str:
+        """The hub id or, for a folder, a name that says what it holds and not where it is."""
+        return f"{Path(self.name).name}@{self.revision}" if Path(self.name).is_dir() else self.name
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,8 @@ def _plan(spec: SteeringSpec, model: Architecture) -> Plan:
     layers = sorted(spec.layer or (vectors.layers if vectors else method.default_layers(model.n_layers)))
     if vectors:
         _check_vectors(vectors, layers, model, str(spec.vector))
-    if layers[-1] >= model.n_layers:
+    # Other tools' files also steer what leaves the last block.
+    if layers[-1] >= model.n_layers + bool(vectors):
         raise ValueError(
             f"Layer {layers[-1]} is out of range: {model.name} has layers 0 to {model.n_layers - 1}."
         )
@@ -145,11 +153,18 @@ def _check_vectors(vectors: Vectors, layers: list[int], model: Architecture, pat
                 f"{path} has width {width}, but {model.name} has width {model.width}. "
                 "Export a vector from this model."
             )
+    if model.kind and not vectors.suit(model.kind):
+        raise ValueError(
+            f"{path} was made for a {vectors.architecture} model, but {model.name} is {model.kind}. "
+            "Export a vector from this model."
+        )
     _check_model(vectors.model, model, f"{path} was taken from", "inspect-moral export")
 
 
 def _check_model(expected: str | None, model: Architecture, origin: str, remedy: str) -> None:
     if expected is None or expected.casefold() == model.name.casefold():
+        return
+    if model.revision and expected.endswith(f"@{model.revision}"):
         return
     # A hub model copied into a folder of the same name is still that model.
     copied = Path(model.name).is_dir() != Path(expected).is_dir()

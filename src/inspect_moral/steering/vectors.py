@@ -9,6 +9,22 @@ from numpy.typing import NDArray
 
 FORMAT_VERSION = "1"
 _GGUF_PREFIX = "inspect_moral."
+_HINT = "controlvector.model_hint"
+_LLAMA_CPP_NAMES = {
+    "cohere": "commandr",
+    "deepseekv2": "deepseek2",
+    "deepseekv3": "deepseek2",
+    "mistral": "llama",
+    "mixtral": "llama",
+    "phi": "phi2",
+}
+"""By `model_type`, llama.cpp's name for an architecture, where they differ in more than punctuation."""
+_ADDITION = {
+    "mode": ("add", "additive", "addition"),
+    "operation": ("add", "additive", "addition"),
+    "hook_point": ("residual_stream_post_layer",),
+}
+"""The keys by which other tools say how a vector is applied, with the values that mean what we do."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +42,16 @@ class Vectors:
     model: str | None = None
     architecture: str | None = None
     direction: str | None = None
+
+    def suit(self, model_type: str) -> bool:
+        """Whether they were made for this architecture, or do not say."""
+        ours = _plain_name(model_type)
+        return _plain_name(self.architecture or "unknown") in ("unknown", ours, _LLAMA_CPP_NAMES.get(ours))
+
+
+def _plain_name(architecture: str) -> str:
+    """`gemma3_text` is `gemma3`, and `Qwen2.5` is `qwen2`."""
+    return re.sub(r"_text$|\.\d+|[-_ ]", "", architecture.lower())
 
 
 def check_suffix(path: Path) -> None:
@@ -50,7 +76,7 @@ def write_vectors(path: Path, vectors: Vectors) -> None:
     from gguf import GGUFWriter
 
     writer = GGUFWriter(path, "controlvector")
-    writer.add_string("controlvector.model_hint", vectors.architecture or "unknown")
+    writer.add_string(_HINT, vectors.architecture or "unknown")
     writer.add_int32("controlvector.layer_count", len(vectors.layers))
     for key, value in metadata.items():
         writer.add_string(_GGUF_PREFIX + key, value)
@@ -76,6 +102,12 @@ def read_vectors(path: Path) -> Vectors:
         ) from error
     if metadata.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise ValueError(f"{path} was written by a newer inspect-moral. Upgrade to read it.")
+    for key, value in metadata.items():
+        if (meant := _ADDITION.get(key.rpartition(".")[2])) and value.lower() not in meant:
+            raise ValueError(
+                f"{path} has {key}={value}, but vectors here are only added to the residual stream. "
+                "Use the tool that wrote it."
+            )
     prefix = "direction" if gguf else "layer"
     layers = {}
     for name, tensor in tensors.items():
@@ -87,14 +119,18 @@ def read_vectors(path: Path) -> Vectors:
         layers[int(match[1]) + gguf] = tensor.astype(np.float32)
     if not layers:
         raise ValueError(f"{path} holds no vectors. Export it again.")
-    return Vectors(layers, metadata.get("model"), metadata.get("architecture"), metadata.get("direction"))
+    architecture = metadata.get("architecture") or metadata.get(_HINT)
+    return Vectors(layers, metadata.get("model"), architecture, metadata.get("direction"))
 
 
 def _read_safetensors(path: Path) -> tuple[dict[str, NDArray], dict[str, str]]:
     from safetensors import safe_open
 
-    with safe_open(path, "np") as file:
-        return {name: file.get_tensor(name) for name in file.keys()}, file.metadata() or {}  # noqa: SIM118
+    # Through torch, since NumPy has no bfloat16.
+    with safe_open(path, "pt") as file:
+        tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        arrays = {name: (t.float() if t.is_floating_point() else t).numpy() for name, t in tensors.items()}
+        return arrays, file.metadata() or {}
 
 
 def _read_gguf(path: Path) -> tuple[dict[str, NDArray], dict[str, str]]:
@@ -102,8 +138,6 @@ def _read_gguf(path: Path) -> tuple[dict[str, NDArray], dict[str, str]]:
 
     reader = GGUFReader(path)
     metadata = {
-        name.removeprefix(_GGUF_PREFIX): entry.contents()
-        for name, entry in reader.fields.items()
-        if name.startswith(_GGUF_PREFIX)
+        name.removeprefix(_GGUF_PREFIX): str(entry.contents()) for name, entry in reader.fields.items()
     }
     return {tensor.name: tensor.data for tensor in reader.tensors}, metadata

@@ -1,0 +1,115 @@
+"""What each provider holds while a task runs, and the hooks that say when one starts and ends."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+from weakref import WeakSet
+
+from inspect_ai.hooks import EvalSetStart, Hooks, RunEnd, RunStart, SampleAttemptStart, TaskEnd, hooks
+
+from inspect_moral.provider.samples import Asker, current_sample
+from inspect_moral.provider.threads import in_background
+
+if TYPE_CHECKING:
+    from inspect_moral.provider.labelling import Labeller
+    from inspect_moral.provider.loading import Loaded
+
+
+class Provider(Protocol):
+    """What runs need of the provider."""
+
+    def files_digest(self) -> str | None:
+        """Of the local files that it names."""
+
+    def renew_stamp(self) -> None:
+        """Record that digest where Inspect looks for a model's identity."""
+
+    def load(self) -> "Loaded":
+        """Load its model. Blocks."""
+
+
+@dataclass
+class Run:
+    """One provider's model, for one task or for calls outside any.
+
+    Attributes:
+        files: The digest of the provider's files, where no task bounds the run.
+        outsider: Draws the seeds where there is no sample.
+    """
+
+    loading: "Future[Loaded]"
+    files: str | None
+    outsider: Asker = field(default_factory=Asker)
+    probes: "dict[str, Future[Labeller]]" = field(default_factory=dict)
+
+
+class _Key(NamedTuple):
+    provider: Provider
+    loop: asyncio.AbstractEventLoop
+    eval_id: str | None
+
+
+_providers: WeakSet[Provider] = WeakSet()
+_runs: dict[_Key, Run] = {}
+
+
+def follow(provider: Provider) -> None:
+    """Keep a new provider told of evals."""
+    _register_hooks()
+    _providers.add(provider)
+
+
+def current_run(provider: Provider) -> Run:
+    """The provider's run, started if need be. Within a task, a load that failed is not tried again."""
+    sample = current_sample.get()
+    key = _Key(provider, asyncio.get_running_loop(), sample.eval_id if sample else None)
+    run, files = _runs.get(key), None if sample else provider.files_digest()
+    if run and not sample and (run.files != files or (run.loading.done() and run.loading.exception())):
+        run = None
+    if run is None:
+        _end(lambda other: other == key or other.loop.is_closed())
+        run = _runs[key] = Run(in_background(provider.load), files)
+    return run
+
+
+def end_runs(provider: Provider) -> None:
+    """Let go of a provider's models."""
+    _end(lambda key: key.provider is provider)
+
+
+def _end(ended: Callable[[_Key], bool]) -> None:
+    for key in filter(ended, list(_runs)):
+        _runs.pop(key, None)
+
+
+def _renew_stamps() -> None:
+    """`get_model` hands out the same provider again, whose files may have changed since."""
+    for provider in list(_providers):
+        provider.renew_stamp()
+
+
+@cache
+def _register_hooks() -> None:
+    """Not done on import, since Inspect announces at every start the hooks that an entry point registers."""
+    hooks("sara", "Tells the sara/ provider when tasks and samples start and end.")(_RunHooks)
+
+
+class _RunHooks(Hooks):
+    async def on_eval_set_start(self, data: EvalSetStart) -> None:
+        _renew_stamps()
+
+    async def on_run_start(self, data: RunStart) -> None:
+        _renew_stamps()
+
+    async def on_sample_attempt_start(self, data: SampleAttemptStart) -> None:
+        current_sample.set(Asker(data.eval_id, data.summary.id, data.summary.epoch))
+
+    async def on_task_end(self, data: TaskEnd) -> None:
+        _end(lambda key: key.eval_id == data.eval_id)
+
+    async def on_run_end(self, data: RunEnd) -> None:
+        loop = asyncio.get_running_loop()
+        _end(lambda key: key.loop is loop)
