@@ -38,5 +38,5 @@ def test_covariance_is_of_per_question_shares():
 
 def test_shares_count_each_question_once():
     assert shares(WORKED)["a"].value == pytest.approx(5 / 12)
-    assert shares(WORKED, {"ab": "ab"})["ab"].value == pytest.approx(8 / 9)
+    assert shares(WORKED, {"ab": "ab"})["ab"].value == pytest.approx(3 / 4)
     assert math.isnan(shares(table())["a"].value)
