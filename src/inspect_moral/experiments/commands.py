@@ -13,14 +13,14 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 def _named_values(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
     """Read NAME=VALUE as Inspect does: as YAML, with a plain text split at its commas."""
-    import yaml
+    from inspect_moral.instruments.yaml_reader import parse_yaml
 
     values = {}
     for entry in given:
         name, equals, text = entry.partition("=")
         try:
-            value = yaml.safe_load(text)
-        except yaml.YAMLError:
+            value = parse_yaml(text)
+        except ValueError:
             equals = ""
         if not equals:
             raise click.BadParameter(f"{entry!r} is not NAME=VALUE with a YAML value.")

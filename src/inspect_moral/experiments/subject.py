@@ -6,10 +6,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import yaml
-
 from inspect_moral.extras import INSTALL_LOCAL
 from inspect_moral.instruments.user_files import resolve
+from inspect_moral.instruments.yaml_reader import read_yaml
 from inspect_moral.provider.api import load_model
 from inspect_moral.provider.options import parse_options
 from inspect_moral.steering.plan import Plan, plan_steering
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
 
 Args = dict[str, Any]
 """Options of the `sara/` provider, as JSON."""
-
-MAX_YAML_BYTES = 5_000_000
 
 
 class Subject:
@@ -83,15 +80,10 @@ def split_args(args: Mapping[str, Any]) -> tuple[Args, Args]:
 
 def read_settings(path: str) -> Args:
     """Read a preset or a recipe: a YAML or JSON mapping. Empty values are left out."""
-    file = resolve(path)
-    if file.stat().st_size > MAX_YAML_BYTES:
-        raise ValueError(
-            f"{path} is over {MAX_YAML_BYTES / 1e6:g} MB. Put long lists of pairs in a CSV file."
-        )
     try:
-        settings = yaml.safe_load(file.read_text(encoding="utf-8-sig"))
-    except (yaml.YAMLError, UnicodeDecodeError) as error:
-        raise ValueError(f"{path} is not UTF-8 YAML: {error}") from error
+        settings = read_yaml(resolve(path))
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path}: {error}.") from error
     if not isinstance(settings, dict):
         raise ValueError(f"{path} must hold `name: value` lines.")
     return {str(name): value for name, value in settings.items() if value is not None}

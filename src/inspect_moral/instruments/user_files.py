@@ -12,10 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import yaml
+from inspect_moral.instruments.yaml_reader import read_yaml
 
 MAX_BYTES = 100_000_000
-MAX_YAML_BYTES = 5_000_000  # PyYAML is about a hundred times slower than the other readers.
 _HEADER_SEARCH_ROWS = 20
 
 _Located = Iterator[tuple[str, Any]]  # Each record with its place in the file, for messages.
@@ -74,7 +73,7 @@ def read_records(path: str | Path, required: Sequence[str]) -> list[dict[str, An
             raise ValueError("it holds no records")
     except UnicodeDecodeError as error:
         raise ValueError(f"Cannot read {file}: it is not UTF-8. Save it as UTF-8 text.") from error
-    except (ValueError, yaml.YAMLError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"Cannot read {file}: {error}.") from error
     return records
 
@@ -83,15 +82,16 @@ def _parse(file: Path, required: Sequence[str]) -> _Located:
     suffix = file.suffix.lower()
     if suffix not in (".csv", ".tsv", ".jsonl", ".json", ".yaml", ".yml"):
         raise ValueError("its name must end in .csv, .tsv, .jsonl, .json, .yaml or .yml")
-    limit = MAX_YAML_BYTES if suffix in (".yaml", ".yml") else MAX_BYTES
-    if file.stat().st_size > limit:
-        raise ValueError(f"it is over the limit of {limit / 1e6:g} MB for {suffix} files. Split it")
+    if suffix in (".yaml", ".yml"):
+        return _listed(read_yaml(file))
+    if file.stat().st_size > MAX_BYTES:
+        raise ValueError(f"it is over the limit of {MAX_BYTES / 1e6:g} MB for {suffix} files. Split it")
     text = file.read_text(encoding="utf-8-sig")
     if suffix in (".csv", ".tsv"):
         return _table(text, required)
     if suffix == ".jsonl" and not text.lstrip().startswith("["):
         return _json_lines(text)
-    return _listed(yaml.safe_load(text) if suffix in (".yaml", ".yml") else json.loads(text))
+    return _listed(json.loads(text))
 
 
 def _listed(document: Any) -> _Located:
