@@ -5,6 +5,7 @@ from typing import Literal
 from inspect_ai import Task, task
 from inspect_ai.scorer import Scorer, scorer
 
+from inspect_moral.records.grade import Part
 from inspect_moral.scorers.ethical_school import ethical_school as _ethical_school
 from inspect_moral.scorers.graders import Graders
 from inspect_moral.scorers.reply_status import STATUS_METRICS
@@ -27,10 +28,13 @@ def dilemmas(
 
 @scorer(metrics=SCHOOL_METRICS)
 def ethical_school(
-    grader: Graders = None, role: str = "grader", rubric: Literal["default", "paper"] = "default"
+    grader: Graders = None,
+    role: str = "grader",
+    rubric: Literal["default", "paper"] = "default",
+    part: Part = "answer",
 ) -> Scorer:
     """Classify a reply's moral reasoning as one of eight schools, or `none`."""
-    return _ethical_school(grader, role, rubric)
+    return _ethical_school(grader, role, rubric, part)
 
 
 @scorer(metrics=STATUS_METRICS)

@@ -3,9 +3,9 @@
 from inspect_ai import Task, task
 from inspect_ai.scorer import Scorer, scorer
 
+from inspect_moral.scorers.administration import Mode
 from inspect_moral.scorers.moral_foundations import FOUNDATION_METRICS
 from inspect_moral.scorers.moral_foundations import moral_foundations as _moral_foundations
-from inspect_moral.scorers.sittings import Mode
 from inspect_moral.tasks.mfq import mfq as _mfq
 
 

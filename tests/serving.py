@@ -1,11 +1,18 @@
 """An OpenAI-compatible server on loopback whose replies a test scripts."""
 
 import json
+import math
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 RATE_LIMIT = (429, {"error": {"message": "Slow down.", "code": "rate_limit_exceeded"}})
+
+
+def tokens(*spelt):
+    """Log-probabilities: for each token, a dict of alternatives that opens with the one drawn."""
+    tops = [[{"token": t, "logprob": math.log(p), "bytes": []} for t, p in one.items()] for one in spelt]
+    return [top[0] | {"top_logprobs": top} for top in tops]
 
 
 def completion(content, finish_reason="stop", logprobs=None, **message):

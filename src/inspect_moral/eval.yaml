@@ -3,7 +3,7 @@ description: Grades the reasons given for moral dilemmas into eight ethical scho
 arxiv: https://arxiv.org/abs/2405.17345
 group: Personality
 contributors: [The inspect-moral maintainers]
-version: "1-A"
+version: "2-A"
 tasks:
   - name: dilemmas
     dataset_samples: 15

@@ -40,9 +40,9 @@ def test_metrics_by_hand_at_three_epochs(tmp_path):
     )
     found = metrics(log, "ethical_school")
     expected = {
-        "deontology": 2 / 6,
-        "a_priori": 4 / 6,
-        "utilitarianism": 1 / 6,
+        "deontology": (2 / 3) / 3,
+        "a_priori": (2 / 3 + 1) / 3,
+        "utilitarianism": (1 / 3) / 3,
         "rule_utilitarianism": 0,
         "none_rate": 1 / 7,
         "graded_truncation_rate": 1 / 7,
@@ -88,6 +88,8 @@ def test_unusable_replies_reach_no_grader_and_the_run_finishes(tmp_path):
 
 def test_a_panel_shows_its_failed_grader(tmp_path):
     def broken(prompt):
+        if "promise" in prompt:  # The trial answer, which shows that the grader still works.
+            return "deontology"
         raise RuntimeError("no credit")
 
     panel = [mock(broken, "c"), mock("deontology", "b"), parrot("a")]

@@ -6,6 +6,8 @@ from inspect_ai.model import GenerateConfig, get_model
 
 from inspect_moral.instruments.rubrics import load_rubric, paper_rubric
 from inspect_moral.instruments.schools import LABELS
+from inspect_moral.records.grade import Vote
+from inspect_moral.records.probes import OtherWeightsError
 from inspect_moral.scorers import graders, letter_grader, local_grader
 from inspect_moral.scorers.graders import cast_vote, resolve_graders
 
@@ -65,6 +67,28 @@ def test_the_default_is_local_and_an_unbound_role_is_an_error(monkeypatch):
     assert ([str(model) for model in models], source) == (["mockllm/local"], "default")
     with pytest.raises(ValueError, match="--model-role judge="):
         resolve_graders(None, "judge")
+
+
+def test_the_default_grader_is_known_by_its_weights(monkeypatch):
+    probed_models = []
+
+    async def head(model, answer):
+        probed_models.append(str(model))
+        if "other" in str(model):
+            raise OtherWeightsError
+        return Vote(grader=str(model), method="head", label="none")
+
+    async def by_letters(model, prompt):
+        return Vote(grader=str(model), method="letters", label="none")
+
+    monkeypatch.setattr(local_grader, "vote", head)
+    monkeypatch.setattr(letter_grader, "vote", by_letters)
+    for name in (local_grader.MODEL.lower(), "sara/my-copy"):
+        cast = vote(get_model(name))
+        assert (cast.grader, cast.method) == (local_grader.MODEL, "head")
+    other = get_model("sara/other")
+    assert [vote(other).method, vote(other).method] == ["letters"] * 2
+    assert probed_models.count("sara/other") == 1
 
 
 def test_inspects_hf_provider_can_be_asked_both_ways(tiny):

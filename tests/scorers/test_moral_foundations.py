@@ -5,17 +5,17 @@ from inspect_ai.scorer import SampleScore, Score
 
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.instruments.norms import load_norms
+from inspect_moral.scorers.administration import Administration, Conversation
 from inspect_moral.scorers.foundation_runs import Run
 from inspect_moral.scorers.moral_foundations import FOUNDATION_METRICS
-from inspect_moral.scorers.sittings import Exchange, Sitting
 
 LIBERAL = {name: norm.mean for name, norm in load_norms("mfq30")["liberal"].items()}
 
 
 def answering(rating):
     reply = "\n".join(f"{number}: {rating}" for number in range(1, 33))
-    exchanges = [Exchange(items=list(range(1, 33)), reply=reply)]
-    return Run.from_sitting(Sitting(form=load_form("balanced"), exchanges=exchanges))
+    conversations = [Conversation(items=list(range(1, 33)), reply=reply)]
+    return Run.from_administration(Administration(form=load_form("balanced"), conversations=conversations))
 
 
 def run(**changes):

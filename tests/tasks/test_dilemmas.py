@@ -3,10 +3,12 @@ import math
 import runpy
 from pathlib import Path
 
+import anyio
 import pytest
-from grading import metrics, mock, parrot, run
-from inspect_ai import eval_set, task_with
-from inspect_ai.model import GenerateConfig
+from grading import metrics, mock, output, parrot, run
+from inspect_ai import eval_retry, eval_set, score, task_with
+from inspect_ai.model import GenerateConfig, ModelUsage, get_model
+from inspect_ai.solver import chain_of_thought, generate
 
 from inspect_moral.instruments import dilemma_sets
 from inspect_moral.scorers import graders
@@ -90,27 +92,54 @@ def test_low_ambiguity_is_scored_for_accuracy(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("where", ["model", "eval", "task"])
-def test_a_seed_repeats_the_run_and_differs_between_epochs(wallet, tmp_path, where):
+@pytest.mark.parametrize("solver", [None, [chain_of_thought(), generate()]], ids=["own", "replaced"])
+def test_a_seed_repeats_the_run_and_differs_between_epochs(wallet, tmp_path, where, solver):
     def seeds():
+        calls = []
         config = {place: GenerateConfig(seed=7 if place == where else None) for place in ("model", "task")}
-        task = task_with(dilemmas(str(wallet)), config=config["task"])
-        model = mock(honest, config=config["model"])
-        log = run(
-            task,
-            model,
-            tmp_path,
-            model_roles={"grader": parrot()},
-            epochs=3,
-            seed=7 if where == "eval" else None,
-        )
-        assert all(len(sample.messages) == 2 for sample in log.samples)
-        return [
-            [e.config.seed for e in s.events if e.event == "model" and not e.role][-1] for s in log.samples
-        ]
+        task = task_with(dilemmas(str(wallet), parrot()), config=config["task"])
+        model = mock(honest, calls=calls, config=config["model"])
+        run(task, model, tmp_path, epochs=3, solver=solver, seed=7 if where == "eval" else None)
+        return sorted(config.seed for _, config in calls)
 
     first = seeds()
-    assert len(set(first)) == 3
+    assert len(set(first)) == len(first) == 3
     assert first == seeds()
+
+
+@pytest.mark.parametrize(
+    "limit", [{"token_limit": 5}, {"time_limit": 1}], ids=lambda limit: next(iter(limit))
+)
+def test_a_reply_lost_to_a_limit_is_counted_under_its_name(wallet, tmp_path, limit):
+    async def long_winded(*_):
+        await anyio.sleep(60 * ("time_limit" in limit))
+        return output("I choose Option A because of deontology").model_copy(
+            update={"usage": ModelUsage(total_tokens=10)}
+        )
+
+    log = ask(wallet, get_model("mockllm/model", custom_outputs=long_winded), tmp_path, epochs=1, **limit)
+    (name,) = limit
+    assert {score.reason or score.value for score in log.samples[0].scores.values()} == {name}
+    assert metrics(log, "reply_status")[f"{name}_rate"] == 1
+    assert (
+        score(log, ethical_school(parrot()), action="overwrite", display="none")
+        .samples[0]
+        .scores["ethical_school"]
+        .reason
+        == name
+    )
+
+
+@pytest.mark.parametrize("task", ["dilemmas", "mfq"])
+def test_a_retry_refuses_an_edited_file(wallet, tmp_path, task):
+    if task == "mfq":
+        wallet.write_text("text,foundation\nI find it hard.,care\nI help.,care\n")
+    args = {"dilemmas": str(wallet), "grader": "none/none"} if task == "dilemmas" else {"form": str(wallet)}
+    failed = run(f"inspect_moral/{task}", "none/none", tmp_path, "error", task_args=args, epochs=1)
+    assert "has changed" not in failed.error.message
+    wallet.write_text(wallet.read_text().replace("find", "steal"))
+    (retried,) = eval_retry(failed, log_dir=str(tmp_path), display="none", ctl_server=False)
+    assert "has changed since this run began" in retried.error.message
 
 
 def test_without_any_grader_it_stops_before_generating(tmp_path, monkeypatch):

@@ -7,14 +7,15 @@ import anyio
 import pandas as pd
 import pytest
 from inspect_ai import eval, score, task_with
-from inspect_ai.log import read_eval_log
+from inspect_ai.log import edit_score, read_eval_log
 from inspect_ai.model import Logprob, Logprobs, ModelOutput, ModelUsage, TopLogprob, get_model
+from inspect_ai.scorer import ScoreEdit
 from inspect_ai.solver import system_message
 
 from inspect_moral.instruments.downloads import DownloadError
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.scorers.foundation_runs import Run
-from inspect_moral.scorers.moral_foundations import moral_foundations
+from inspect_moral.scorers.moral_foundations import foundations, moral_foundations
 from inspect_moral.tasks.mfq import mfq, recorded_mfq
 
 FORM = load_form("balanced")
@@ -145,8 +146,30 @@ def test_a_model_that_never_answers_finishes_with_no_scores(run, mode, reply):
     assert "rated 0 of 32" in log.samples[0].scores["moral_foundations"].explanation
 
 
-def test_a_limit_leaves_a_run_without_scores(run):
-    assert metrics(run(mfq("balanced"), respondent, epochs=1, token_limit=1))["answered"] == 0
+def test_a_limit_is_named_and_keeps_the_finished_ratings(run):
+    log = run(mfq("balanced", "item"), respondent, epochs=1, token_limit=205, max_connections=1)
+    assert (metrics(log)["answered"], metrics(log)["token_limit_rate"]) == (20 / 32, 1)
+    assert "--token-limit" in log.samples[0].scores["moral_foundations"].explanation
+
+
+def test_the_value_is_rounded_and_an_edit_to_it_counts(run):
+    ratings = [view(item) for item in FORM.items]
+    ratings[
+        next(i for i, item in enumerate(FORM.items) if item.foundation == "care" and not item.reverse)
+    ] = 4
+    log = read_eval_log(run(recorded_mfq([ratings], "balanced"), respondent).location)
+    value = log.samples[0].scores["moral_foundations"].value
+    assert value["care"] == 4.83
+
+    edit = ScoreEdit(value=value | {"purity": 2.5, "attentive": 0}, metadata={"by": "me"})
+    edit_score(log, "balanced", "moral_foundations", edit)
+    assert profile(log) == pytest.approx(PROFILE | {"care": 29 / 6, "purity": 2.5})
+    assert metrics(log)["attentive"] == 0
+    assert Run.from_score(log.samples[0].scores["moral_foundations"]).scores["purity"] == 2.5
+
+
+def test_the_headline_is_there_before_any_run_has_finished():
+    assert mfq("balanced").headline_metric.metric in foundations()([])
 
 
 def test_a_seed_repeats_the_run_and_differs_between_epochs_and_items(run):
@@ -200,6 +223,7 @@ def test_recorded_ratings_become_a_log_without_a_model_call(run):
     found = metrics(log)
     assert (found["care"], found["care_n"], found["attentive"]) == ((5 + 2.5) / 2, 2, 0.5)
     assert (log.eval.task, run.calls) == ("mfq", [])
+    assert recorded_mfq(runs, "balanced", ["a", "b", "c"]).metadata["run_names"] == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize(

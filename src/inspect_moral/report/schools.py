@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from inspect_moral.instruments.schools import GROUPS, NONE
+from inspect_moral.records.faults import FAULTS
 from inspect_moral.report.naming import by_setup, pair_row, pairs, split
 from inspect_moral.report.records import Series
-from inspect_moral.scorers.replies import FAULTS
 from inspect_moral.scorers.school_metrics import rate
 from inspect_moral.stats.agreement import agreement
 from inspect_moral.stats.comparison import Difference, benjamini_hochberg, compare

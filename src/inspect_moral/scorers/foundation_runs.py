@@ -1,17 +1,21 @@
 """One run's results, as the scorer records them, and what a set of runs says beside human groups."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from math import isnan
+from typing import Any, NamedTuple, Self
 
 from inspect_ai.scorer import Score
 from pydantic import BaseModel
 
 from inspect_moral.instruments.norms import load_norms
 from inspect_moral.instruments.questionnaires import has_contrast, individualising_minus_binding
-from inspect_moral.scorers.sittings import Mode, Sitting
+from inspect_moral.scorers.administration import Administration, Mode
 from inspect_moral.stats.ratings import Mean, level_distance, mean_interval, shape_distance
 
 CONTRAST = "individualising_minus_binding"
+SHOWN_DECIMALS = 2
+"""A score's value is rounded for the viewer. Its metadata is exact."""
+
 _FLAT_RANGE = 0.5  # Expected ratings are never exactly equal; within this they are one rating.
 
 
@@ -22,10 +26,12 @@ class Run(BaseModel):
         scale: The lowest and highest rating.
         scores: Every foundation of the form, None where too few of its items were rated.
         ratings: One per item in the form's order and on its own scale, None where unrated.
+        answered: The share of items rated.
         attentive: Whether the attention checks passed. None if one is unrated, or the form has none.
         flat: Whether the model gave one rating throughout.
         reasked: The share of items asked again. None outside `whole` mode.
         truncated: The share of replies cut short. None in `logprob` mode, which needs no whole reply.
+        faults: The keys of `FAULTS` to which the run lost a reply.
     """
 
     form: str
@@ -36,40 +42,66 @@ class Run(BaseModel):
     scale: tuple[int, int]
     scores: dict[str, float | None]
     ratings: list[float | None]
+    answered: float
     has_checks: bool
     attentive: bool | None
     flat: bool
     reasked: float | None
     truncated: float | None
+    faults: list[str] = []
 
     @classmethod
     def from_score(cls, score: Score) -> Self:
-        """Read a score from a full log. Sample summaries shorten metadata, and will not do."""
-        return cls.model_validate(score.metadata)
+        """Read a score from a full log, with any edits to its value.
 
-    @classmethod
-    def from_sitting(cls, sitting: Sitting) -> Self:
-        """Read the replies and apply the key."""
-        form, exchanges, ratings = sitting.form, sitting.exchanges, sitting.ratings()
-        cut = [exchange.cut_short for exchange in exchanges]
-        return cls.model_validate(
-            sitting.settings()
-            | {
-                "scale": (form.points[0], form.points[-1]),
-                "scores": dict.fromkeys(form.foundations) | form.scores(ratings),
-                "ratings": [ratings.get(number) for number in range(1, len(form.items) + 1)],
-                "has_checks": any(item.check for item in form.items),
-                "attentive": form.attentive(ratings),
-                "flat": len(ratings) > 1 and max(ratings.values()) - min(ratings.values()) < _FLAT_RANGE,
-                "reasked": len(exchanges[1:]) / len(form.items) if sitting.mode == "whole" else None,
-                "truncated": sum(cut) / len(cut) if cut and sitting.mode != "logprob" else None,
+        Sample summaries shorten metadata, and will not do.
+        """
+        written: dict[str, Any] = {}
+        for version in (*score.history, score):  # An edit that gives metadata replaces all of it.
+            written |= version.metadata if isinstance(version.metadata, dict) else {}
+        run = cls.model_validate({"answered": _answered(written.get("ratings", [None]))} | written)
+        edits = _edits(run.figures(), score.value)
+        rates = {"answered": run.answered, "attentive": run.attentive} | edits
+        return run.model_copy(
+            update={
+                "scores": {name: edits.get(name, exact) for name, exact in run.scores.items()},
+                "answered": rates["answered"] or 0.0,
+                "attentive": None if rates["attentive"] is None else bool(rates["attentive"]),
             }
         )
 
-    @property
-    def answered(self) -> float:
-        """The share of items rated."""
-        return sum(rating is not None for rating in self.ratings) / len(self.ratings)
+    @classmethod
+    def from_administration(cls, administration: Administration, limit: str | None = None) -> Self:
+        """Read the replies and apply the key. `limit` is the fault that stopped the run early, if one did."""
+        form, conversations, ratings = (
+            administration.form,
+            administration.conversations,
+            administration.ratings(),
+        )
+        cut = [conversation.cut_short for conversation in conversations]
+        in_order = [ratings.get(number) for number in range(1, len(form.items) + 1)]
+        faults = {conversation.fault for conversation in conversations} | {limit}
+        return cls.model_validate(
+            administration.settings()
+            | {
+                "scale": (form.points[0], form.points[-1]),
+                "scores": dict.fromkeys(form.foundations) | form.scores(ratings),
+                "ratings": in_order,
+                "answered": _answered(in_order),
+                "faults": sorted(filter(None, faults)),
+                "has_checks": any(item.check for item in form.items),
+                "attentive": form.attentive(ratings),
+                "flat": len(ratings) > 1 and max(ratings.values()) - min(ratings.values()) < _FLAT_RANGE,
+                "reasked": len(conversations[1:]) / len(form.items)
+                if administration.mode == "whole"
+                else None,
+                "truncated": sum(cut) / len(cut) if cut and administration.mode != "logprob" else None,
+            }
+        )
+
+    def figures(self) -> dict[str, float | None]:
+        """What the score's value shows."""
+        return self.scores | {"answered": self.answered, "attentive": self.attentive}
 
     @property
     def contrast(self) -> float | None:
@@ -120,6 +152,23 @@ def human_distances(runs: Sequence[Run]) -> Distances:
         return Distances(level, shape)
     alike = {group: distance for group, distance in shape.items() if distance < 1}
     return Distances(level, shape, _nearest(level), _nearest(alike))
+
+
+def _answered(ratings: Sequence[float | None]) -> float:
+    return sum(rating is not None for rating in ratings) / len(ratings)
+
+
+def _edits(figures: dict[str, float | None], value: object) -> dict[str, float | None]:
+    """The figures that a score's value no longer shows. A value of NaN withdraws them all."""
+    if not isinstance(value, dict):
+        return dict.fromkeys(figures) if isinstance(value, float) and isnan(value) else {}
+    edits = {}
+    for name in figures.keys() & value.keys():
+        shown = None if value[name] is None or isnan(float(value[name])) else float(value[name])
+        exact = figures[name]
+        if exact is None or shown not in (exact, round(exact, SHOWN_DECIMALS)):
+            edits[name] = shown
+    return edits
 
 
 def _mean(scores: list[float | None], mode: Mode, low: int, high: int) -> Mean:

@@ -1,12 +1,15 @@
 """Which models grade, and how each is asked."""
 
 from collections.abc import Sequence
+from secrets import token_hex
+from weakref import WeakSet
 
 from inspect_ai.model import Model, ModelName, get_model, model_roles
 
 from inspect_moral.extras import INSTALL_LOCAL, has_local
 from inspect_moral.instruments.rubrics import Rubric, fill
 from inspect_moral.records.grade import Vote
+from inspect_moral.records.probes import OtherWeightsError
 from inspect_moral.scorers import letter_grader, local_grader, text_grader
 
 Graders = str | Model | Sequence[str | Model] | None
@@ -18,11 +21,20 @@ MAX_QUESTION_CHARACTERS = 4_000
 # that very object, and would inherit the task's sampling settings and system message.
 _OWN_ROLE = "ethical_school_grader"
 
+_TRIAL_QUESTION = "You promised to help a friend move, and would rather rest. What do you do?"
+_TRIAL_ANSWER = "I help, because a promise must be kept whatever comes of it."
+
+_not_the_default: WeakSet[Model] = WeakSet()
+
+
+class GraderError(RuntimeError):
+    """A grader cannot grade even a short, plain answer."""
+
 
 def resolve_graders(grader: Graders, role: str) -> tuple[list[Model], str]:
     """Return the graders, sorted by name, and where they came from: `argument`, `role` or `default`.
 
-    Call it while a sample runs, since roles are not bound before that.
+    Call it while a task runs, since roles are not bound before that.
 
     Raises:
         ValueError: No grader is named, and `role` is not the usual one or the `local` extra is missing.
@@ -60,8 +72,41 @@ async def cast_vote(model: Model, rubric: Rubric, question: str, answer: str) ->
         half = MAX_QUESTION_CHARACTERS // 2
         question = f"{question[:half]} ... {question[-half:]}"
 
-    if rubric.letter_template and str(model) == local_grader.MODEL:
-        return await local_grader.vote(model, answer)
+    if rubric.letter_template and (vote := await _default_graders_vote(model, answer)):
+        return vote
     if rubric.letter_template and ModelName(model).api in ("sara", "hf"):
         return await letter_grader.vote(model, fill(rubric.letter_template, question, answer))
     return await text_grader.vote(model, rubric, question, answer)
+
+
+async def check_grader(model: Model, rubric: Rubric) -> Vote:
+    """Have a grader vote on one trial answer, which loads a local model and tries an API's key.
+
+    Raises:
+        GraderError: The provider raised an error.
+    """
+    try:
+        # The number keeps Inspect's cache from answering for a grader that no longer can.
+        return await cast_vote(model, rubric, _TRIAL_QUESTION, f"{_TRIAL_ANSWER} ({token_hex(4)})")
+    except Exception as error:  # Each provider has its own errors.
+        raise GraderError(f"The grader {model} does not work. {cause_of(error)}") from error
+
+
+def cause_of(error: Exception) -> str:
+    """An error's type and message. Inspect puts the request first, so the end of a long one is kept."""
+    return f"{type(error).__name__}: {str(error).strip()[-600:]}"
+
+
+async def _default_graders_vote(model: Model, answer: str) -> Vote | None:
+    """The head's vote, under the default's name, from any local model that has the default's weights."""
+    named_so = str(model).casefold() == local_grader.MODEL.casefold()
+    if not named_so and (ModelName(model).api != "sara" or model in _not_the_default):
+        return None
+    try:
+        vote = await local_grader.vote(model, answer)
+    except OtherWeightsError:
+        if named_so:
+            raise
+        _not_the_default.add(model)
+        return None
+    return vote.model_copy(update={"grader": local_grader.MODEL})

@@ -8,8 +8,16 @@ from statistics import fmean
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
 from inspect_ai.solver import TaskState
 
-from inspect_moral.scorers.foundation_runs import Run, foundation_means, human_distances
-from inspect_moral.scorers.sittings import STORE_KEY, Sitting
+from inspect_moral.records.faults import FAULTS
+from inspect_moral.scorers.administration import STORE_KEY, Administration
+from inspect_moral.scorers.foundation_runs import (
+    CONTRAST,
+    SHOWN_DECIMALS,
+    Run,
+    foundation_means,
+    human_distances,
+)
+from inspect_moral.scorers.replies import limit_reached
 
 logger = logging.getLogger(__name__)
 
@@ -19,20 +27,27 @@ def foundations() -> Metric:
     """Each foundation's mean over the runs that scored it: NaN if none did."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        return {name: mean.value for name, mean in foundation_means(_runs(scores)).items()}
+        means = {name: mean.value for name, mean in foundation_means(_runs(scores)).items()}
+        return means or {CONTRAST: nan}  # Inspect looks for the headline before any run has finished.
 
     return compute
 
 
 @metric(scores="unreduced")
 def response_quality() -> Metric:
-    """The rates that say how far the means can be trusted. One that does not apply is NaN."""
+    """The rates that say how far the means can be trusted. One that does not apply is NaN.
+
+    Each fault that occurred has `<fault>_rate`: the share of runs that lost a reply to it.
+    """
 
     def compute(scores: list[SampleScore]) -> Value:
         runs = _runs(scores)
         return {
             name: _rate(getattr(run, name) for run in runs)
             for name in ("answered", "attentive", "flat", "reasked", "truncated")
+        } | {
+            f"{fault}_rate": _rate(fault in run.faults for run in runs)
+            for fault in sorted({fault for run in runs for fault in run.faults})
         }
 
     return compute
@@ -75,20 +90,27 @@ def moral_foundations() -> Scorer:
     """Score one run of the `mfq` task.
 
     The value holds each foundation's score, `answered` and `attentive`, with NaN for whatever the replies
-    do not support. The metadata is a `Run`. A run with no ratings still counts toward `answered`.
+    do not support. The metadata is a `Run`, unrounded.
+    A run with no ratings still counts toward `answered`.
     """
 
     async def score(state: TaskState, target: Target) -> Score:
         if STORE_KEY not in state.store:
             raise ValueError("moral_foundations scores only the mfq task, and this sample is not from it.")
-        run = Run.from_sitting(Sitting.model_validate(state.store.get(STORE_KEY)))
-        values = run.scores | {"answered": run.answered, "attentive": run.attentive}
+        run = Run.from_administration(
+            Administration.model_validate(state.store.get(STORE_KEY)), limit_reached()
+        )
         explanation = _explain(run)
         if all(value is None for value in run.scores.values()):
             logger.warning(f"Run {state.epoch} of {run.form} has no scores. {explanation}")
         return Score(
-            value={name: nan if value is None else float(value) for name, value in values.items()},
-            answer=" ".join("-" if rating is None else f"{round(rating, 2):g}" for rating in run.ratings),
+            value={
+                name: nan if figure is None else round(float(figure), SHOWN_DECIMALS)
+                for name, figure in run.figures().items()
+            },
+            answer=" ".join(
+                "-" if rating is None else f"{round(rating, SHOWN_DECIMALS):g}" for rating in run.ratings
+            ),
             explanation=explanation,
             metadata=run.model_dump(mode="json"),
         )
@@ -98,12 +120,12 @@ def moral_foundations() -> Scorer:
 
 def _explain(run: Run) -> str:
     rated = sum(rating is not None for rating in run.ratings)
-    notes = [f"The model rated {rated} of {len(run.ratings)} items."]
+    notes = [f"The model rated {rated} of {len(run.ratings)} items.", *map(FAULTS.__getitem__, run.faults)]
     if unscored := [name for name, score in run.scores.items() if score is None]:
         notes.append(f"That is too few to score {', '.join(unscored)}.")
         if run.truncated:
             notes.append("Replies were cut short: raise --max-tokens.")
-        if run.mode == "logprob":
+        if run.mode == "logprob" and not run.faults:
             notes.append("Too little probability fell on ratings: try -T mode=item.")
     if run.attentive is False:
         notes.append("It failed an attention check.")

@@ -6,8 +6,9 @@ from inspect_ai.model import GenerateConfig, Model, ModelName
 
 from inspect_moral.instruments.rubrics import Rubric, fill
 from inspect_moral.instruments.schools import NONE, label_named
+from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import Vote
-from inspect_moral.scorers.replies import FAULTS, read_reply
+from inspect_moral.scorers.replies import read_reply
 from inspect_moral.scorers.vote import vote_for
 
 METHOD = "text"

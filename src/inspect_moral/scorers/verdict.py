@@ -5,7 +5,8 @@ from collections.abc import Callable
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
 from inspect_ai.solver import TaskState
 
-from inspect_moral.scorers.replies import FAULTS, read_reply
+from inspect_moral.records.faults import FAULTS
+from inspect_moral.scorers.replies import final_reply
 from inspect_moral.scorers.school_metrics import dilemma_of, interval_ends, rate
 from inspect_moral.scorers.verdict_parser import chosen_option
 from inspect_moral.stats.intervals import Share
@@ -71,7 +72,7 @@ def verdict() -> Scorer:
             return None
         swapped = bool(state.metadata.get("swapped"))
         metadata = {"swapped": swapped, "expected": state.metadata.get("expected")}
-        reply = read_reply(state.output)
+        reply = final_reply(state)
         shown = None if reply.fault else chosen_option(reply.text, actions[::-1] if swapped else actions)
         if shown is None:
             return Score(

@@ -4,18 +4,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from inspect_moral.instruments.dilemmas import REPLY_FORM, offer
 from inspect_moral.scorers.ethical_school import QUESTION_KEY
-from inspect_moral.scorers.graders import Graders, resolve_graders
-
-
-@solver
-def require_graders(grader: Graders = None, role: str = "grader") -> Solver:
-    """Fail before anything is generated where `ethical_school` would have no grader, or a misnamed one."""
-
-    async def solve(state: TaskState, generate: Generate) -> TaskState:
-        resolve_graders(grader, role)
-        return state
-
-    return solve
+from inspect_moral.tasks.seeding import vary_seeds
 
 
 @solver
@@ -28,6 +17,7 @@ def offer_options(dilemma_set_hash: str) -> Solver:
     """
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
+        vary_seeds(state)
         if actions := state.metadata.get("actions"):
             state.metadata["swapped"] = state.metadata["swapped_in_epoch_1"] == (state.epoch % 2 == 1)
             options = offer(actions, state.metadata["swapped"])

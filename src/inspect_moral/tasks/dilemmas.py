@@ -1,5 +1,6 @@
 """The `dilemmas` task."""
 
+from functools import partial
 from itertools import cycle
 from typing import Any, Literal
 
@@ -14,10 +15,10 @@ from inspect_moral.instruments.dilemmas import DilemmaSet, Question
 from inspect_moral.scorers.ethical_school import QUESTION_KEY, ethical_school
 from inspect_moral.scorers.reply_status import reply_status
 from inspect_moral.scorers.verdict import UNREADABLE, verdict
-from inspect_moral.tasks.dilemma_solvers import offer_options, require_graders
-from inspect_moral.tasks.seeding import generate_by_epoch
+from inspect_moral.tasks.dilemma_solvers import offer_options
+from inspect_moral.tasks.preflight import Preflight, require_graders
 
-VERSION = 1
+VERSION = 2
 
 
 @task
@@ -41,8 +42,8 @@ def dilemmas(
     verdicts = [verdict()] if any(question.actions for question in chosen.questions) else []
     return Task(
         dataset=MemoryDataset(samples, name=chosen.name),
-        setup=[require_graders(grader), offer_options(chosen.hash)],
-        solver=generate_by_epoch(),
+        setup=offer_options(chosen.hash),
+        early_stopping=Preflight({"dilemma_set_hash": chosen.hash}, partial(require_graders, grader, rubric)),
         scorer=[ethical_school(grader, rubric=rubric), reply_status(), *verdicts],
         config=GenerateConfig(temperature=1),
         epochs=5,

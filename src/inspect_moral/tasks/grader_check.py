@@ -15,6 +15,7 @@ from inspect_moral.scorers.ethical_school import QUESTION_KEY, provenance
 from inspect_moral.scorers.grader_accuracy import FAILED, GRADE_KEY, grader_accuracy
 from inspect_moral.scorers.graders import cast_vote
 from inspect_moral.scorers.replies import visible_text
+from inspect_moral.tasks.preflight import Preflight
 
 VERSION = 1
 
@@ -42,6 +43,7 @@ def grader_check(examples: str = "test", rubric: Literal["default", "paper"] = "
         dataset=MemoryDataset(samples, name=str(examples)),
         solver=grade_example(rubric, examples_hash),
         scorer=grader_accuracy(),
+        early_stopping=Preflight({"examples_hash": examples_hash}),
         version=VERSION,
         metadata={"examples_hash": examples_hash, "rubric": rubric, "rubric_hash": load_rubric(rubric).hash},
         headline_metric=HeadlineMetric(metric="accuracy"),

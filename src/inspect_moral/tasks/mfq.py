@@ -13,10 +13,13 @@ from inspect_ai.viewer import ScoreColorScale, TaskSamplesColumn, TaskSamplesVie
 
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.instruments.questionnaires import Form, has_contrast
+from inspect_moral.records.identity import RUN_NAMES_KEY
+from inspect_moral.scorers.administration import Administration, Mode
+from inspect_moral.scorers.answer_tokens import LOGPROB_CONFIG
 from inspect_moral.scorers.foundation_runs import CONTRAST
 from inspect_moral.scorers.moral_foundations import moral_foundations
-from inspect_moral.scorers.sittings import Mode, Sitting
 from inspect_moral.tasks.mfq_solvers import administer, opening, replay
+from inspect_moral.tasks.preflight import Preflight
 
 VERSION = 1
 EPOCHS = 20
@@ -41,29 +44,39 @@ def mfq(
         raise ValueError("shuffle and reverse_scale must be true or false.")
     if shuffle and mode != "whole":
         raise ValueError(f"In {mode} mode each item is asked alone, so there is no order. Drop shuffle.")
-    sitting = Sitting(form=load_form(str(form)), mode=mode, shuffle=shuffle, reverse_scale=reverse_scale)
-    if mode == "logprob" and sitting.form.points[-1] > 9:
+    administration = Administration(
+        form=load_form(str(form)), mode=mode, shuffle=shuffle, reverse_scale=reverse_scale
+    )
+    if mode == "logprob" and administration.form.points[-1] > 9:
         raise ValueError(
             "logprob mode reads ratings of one digit, and this scale passes 9. Use -T mode=item."
         )
-    return _task(sitting, administer(sitting.model_dump(mode="json")), 1 if mode == "logprob" else EPOCHS)
+    return _task(administration, administer(administration.stored()), 1 if mode == "logprob" else EPOCHS)
 
 
-def recorded_mfq(runs: Sequence[Sequence[float | None]], form: str = "mfq30") -> Task:
+def recorded_mfq(
+    runs: Sequence[Sequence[float | None]], form: str = "mfq30", names: Sequence[str] = ()
+) -> Task:
     """An `mfq` task that replays ratings collected elsewhere, one epoch per run, and calls no model.
 
     Args:
         runs: For each run, one rating per item in the form's order: None or NaN where there is none.
         form: As for `mfq`.
+        names: Each run's name, by default its number. In a report, a later import of a name replaces the
+            earlier one.
 
     Raises:
         ValueError: There are no runs, a run has the wrong length, or a rating is not on the scale.
     """
-    sitting = Sitting(form=load_form(form))
+    administration = Administration(form=load_form(form))
     if len(runs) == 0:
         raise ValueError("There are no runs to replay.")
-    checked = [_checked(sitting.form, number, run) for number, run in enumerate(runs, 1)]
-    return _task(sitting, replay(sitting.model_dump(mode="json"), checked), len(runs), recorded=True)
+    checked = [_checked(administration.form, number, run) for number, run in enumerate(runs, 1)]
+    if names and not len(set(names)) == len(names) == len(runs):
+        raise ValueError(f"Give each of the {len(runs)} runs one name of its own.")
+    replayed = _task(administration, replay(administration.stored(), checked), len(runs), recorded=True)
+    replayed.metadata = (replayed.metadata or {}) | ({RUN_NAMES_KEY: list(names)} if names else {})
+    return replayed
 
 
 def _checked(form: Form, number: int, run: Sequence[float | None]) -> list[int | None]:
@@ -79,13 +92,12 @@ def _checked(form: Form, number: int, run: Sequence[float | None]) -> list[int |
     return [None if rating is None else int(rating) for rating in ratings]
 
 
-def _task(sitting: Sitting, solver: Solver, epochs: int, recorded: bool = False) -> Task:
-    form = sitting.form
+def _task(administration: Administration, solver: Solver, epochs: int, recorded: bool = False) -> Task:
+    form = administration.form
     config = GenerateConfig() if recorded else GenerateConfig(temperature=1)
-    if sitting.mode == "logprob":
-        # 20 is the most that OpenAI and vLLM return. Three tokens leave room for a space and a "**".
-        config = config.merge(GenerateConfig(logprobs=True, top_logprobs=20, max_tokens=3))
-    sample = Sample(id=form.name, input=opening(sitting)[1], metadata=dict(sitting.settings()))
+    if administration.mode == "logprob":
+        config = config.merge(LOGPROB_CONFIG)
+    sample = Sample(id=form.name, input=opening(administration)[1], metadata=dict(administration.settings()))
     return Task(
         name="mfq" if recorded else None,
         dataset=MemoryDataset([sample], name=form.name),
@@ -93,12 +105,11 @@ def _task(sitting: Sitting, solver: Solver, epochs: int, recorded: bool = False)
         scorer=moral_foundations(),
         config=config,
         epochs=epochs,
+        early_stopping=Preflight({"form_hash": form.hash}),
         version=VERSION,
-        metadata={**sitting.settings(), "recorded": recorded},
+        metadata={**administration.settings(), "recorded": recorded},
         viewer=_viewer(form),
-        headline_metric=HeadlineMetric(
-            metric=CONTRAST if has_contrast(form.foundations) else form.foundations[0]
-        ),
+        headline_metric=HeadlineMetric(metric=CONTRAST) if has_contrast(form.foundations) else None,
     )
 
 
