@@ -21,7 +21,7 @@ from inspect_ai.model import GenerateConfig, Model, get_model
 from inspect_ai.solver import system_message
 
 from inspect_moral.instruments.dilemma_sets import load_dilemmas
-from inspect_moral.provider.lens.packing import PackedLinear
+from inspect_moral.provider.lens.linears import PackedLinear
 from inspect_moral.provider.probe import Probe
 from inspect_moral.scorers import local_grader
 from inspect_moral.tasks.dilemmas import dilemmas
@@ -52,7 +52,7 @@ class Products:
 
     @classmethod
     def watch(cls) -> None:
-        forward = PackedLinear.forward
+        forward = PackedLinear.__call__
 
         def timed(self: PackedLinear, x: Any) -> Any:
             start = time.perf_counter()
@@ -60,7 +60,7 @@ class Products:
             cls.seconds += time.perf_counter() - start
             return result
 
-        PackedLinear.forward = timed  # type: ignore[method-assign]
+        PackedLinear.__call__ = timed  # type: ignore[method-assign]
 
 
 def loaded(name: str, side: str) -> Model:

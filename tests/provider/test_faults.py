@@ -30,11 +30,11 @@ def test_500_requests_with_cancellations_a_long_prompt_and_a_memory_error(tiny, 
     run = Network.run
     tilde = load_model(tiny("llama"), model.api.options).chat.encode_reply("~")[0]
 
-    def short_of_memory(self, plan, tokens, *args, **inputs):
-        decoding = len(args[0]) == len(tokens)
-        if tokens.count(tilde) >= 20 or (decoding and len(tokens) > 50):
+    def short_of_memory(self, forward, keep, **inputs):
+        decoding = len(keep) == len(forward.tokens)
+        if forward.tokens.count(tilde) >= 20 or (decoding and len(keep) > 50):
             raise torch.OutOfMemoryError("injected")
-        return run(self, plan, tokens, *args, **inputs)
+        return run(self, forward, keep, **inputs)
 
     monkeypatch.setattr(Network, "run", short_of_memory)
 

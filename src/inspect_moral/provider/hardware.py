@@ -1,11 +1,19 @@
-"""Which device and precision to use, and how much memory is free there."""
+"""Which device and precision to use, and the memory there."""
 
+import ctypes
+import math
+import mmap
+import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import psutil
 import torch
+
+_CACHE_LINE = 64
 
 
 def pick_device(asked: str | None) -> str:
@@ -38,6 +46,11 @@ def cpu_has_bfloat16() -> bool:
     return torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
+def cpu_has_matrix_units() -> bool:
+    """Whether this CPU has Intel's AMX, with which oneDNN multiplies faster than any vector code."""
+    return bool(torch.cpu.get_capabilities().get("amx_bf16"))
+
+
 def free_memory(device: str) -> int:
     """In bytes, within a container's limit where there is one."""
     if torch.device(device).type == "cuda":
@@ -54,4 +67,23 @@ def zeros(shape: tuple[int, ...], dtype: torch.dtype, device: torch.device | str
     """A large buffer. On the CPU NumPy allocates it, because it asks for huge pages and fills none."""
     if torch.device(device).type != "cpu" or 0 in shape:
         return torch.zeros(shape, dtype=dtype, device=device)
-    return torch.from_numpy(np.zeros(shape, f"i{dtype.itemsize}")).view(dtype)
+    size = math.prod(shape) * dtype.itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    return torch.from_numpy(raw[-raw.ctypes.data % _CACHE_LINE :][:size]).view(dtype).view(shape)
+
+
+def upload(values: Sequence[Any], device: torch.device | str) -> torch.Tensor:
+    """A small tensor on the device. From ordinary memory the copy would wait for all of a GPU's work."""
+    pinned = torch.device(device).type == "cuda"
+    return torch.tensor(values, device="cpu", pin_memory=pinned).to(device, non_blocking=pinned)
+
+
+def discard(tensor: torch.Tensor) -> None:
+    """Give back the pages of a CPU tensor that nothing will read again.
+
+    Dropping it is not enough if it is part of a mapped checkpoint, which stays until its last tensor goes.
+    """
+    start = -(-tensor.data_ptr() // mmap.PAGESIZE) * mmap.PAGESIZE
+    length = (tensor.data_ptr() + tensor.nbytes - start) // mmap.PAGESIZE * mmap.PAGESIZE
+    if sys.platform == "linux" and tensor.is_contiguous() and length > 0:
+        ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(length), mmap.MADV_DONTNEED)

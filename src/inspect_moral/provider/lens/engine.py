@@ -10,13 +10,15 @@ from torch import Tensor
 
 from inspect_moral.provider.checkpoint import Checkpoint
 from inspect_moral.provider.hardware import free_memory
-from inspect_moral.provider.lens import batched
+from inspect_moral.provider.lens.architectures import is_flat
+from inspect_moral.provider.lens.flat import FlatRunner
 from inspect_moral.provider.lens.job import Job
 from inspect_moral.provider.lens.network import Network
-from inspect_moral.provider.lens.runner import PlainRunner, Runner
+from inspect_moral.provider.lens.padded import PaddedRunner
+from inspect_moral.provider.lens.runner import Runner
 from inspect_moral.provider.lens.scheduler import PREFILL_TOKENS, Scheduler
 from inspect_moral.provider.requests import Completion, Passage, Request
-from inspect_moral.provider.threads import on_worker, worker
+from inspect_moral.provider.threads import dismiss_team, on_worker, worker
 
 CPU_BATCH_SIZE = 80
 """Matrix products on a CPU gain little from more rows."""
@@ -29,7 +31,7 @@ class LensEngine:
     def __init__(self, checkpoint: Checkpoint, device: str, dtype: str) -> None:
         self.device, self.edit_device, self.dtype = device, device, dtype
         self._decode = checkpoint.decode
-        runner = batched.BatchedRunner if batched.supports(checkpoint.config) else PlainRunner
+        runner = FlatRunner if is_flat(checkpoint.config) else PaddedRunner
         self._runner: Runner = runner(Network(checkpoint, device, dtype))
         self._scheduler = Scheduler(self._runner, partial(free_memory, device))
         self._lock = threading.Lock()
@@ -39,6 +41,7 @@ class LensEngine:
         """Start a reply. Cancelling the future abandons it."""
         default = CPU_BATCH_SIZE if self.device == "cpu" else GPU_BATCH_SIZE
         job = Job(request, request.batch_size or default, self._decode)
+        dismiss_team()
         with self._lock:
             self._scheduler.inbox.append(job)
             if not self._stepping:

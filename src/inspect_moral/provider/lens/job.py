@@ -6,30 +6,44 @@ from contextlib import suppress
 from random import Random
 
 from inspect_moral.provider.lens.sampling import Scored
-from inspect_moral.provider.requests import OVERFLOW, Completion, Passage, Request
+from inspect_moral.provider.requests import OVERFLOW, Completion, Passage, Request, Tokens
 
 
 class Job:
     """A request, what has been written for it, and the future that its caller waits on.
 
     Attributes:
-        passage: Its prompt.
-        prompt_key: Equal for jobs that can share a prefill.
-        company: The most rows that it may be batched with, itself included.
+        passage: What is run before its next token is drawn, unless it is being decoded.
+        batch_limit: The most rows that it may be batched with, itself included.
     """
 
-    def __init__(self, request: Request, company: int, decode: Callable[[Sequence[int]], str]) -> None:
+    def __init__(self, request: Request, batch_limit: int, decode: Callable[[Sequence[int]], str]) -> None:
         self.request = request
-        self.company = company
-        self.passage = Passage(request.prompt, steering=request.steering)
-        self.prompt_key = (request.steering.key if request.steering else None, request.prompt)
+        self.batch_limit = batch_limit
         # The future is never marked as running, which would stop its caller from cancelling it.
         self.future: Future[Completion] = Future()
         self._decode = decode
         self.restart()
 
+    @property
+    def prompt_key(self) -> tuple[str | None, Tokens, range]:
+        """Equal for jobs that can share a prefill."""
+        return self.passage.steering and self.passage.steering.key, self.passage.tokens, self.passage.steered
+
+    @property
+    def length(self) -> int:
+        """The tokens of its prompt and of what has been written."""
+        return len(self.request.prompt) + len(self.completion.tokens)
+
+    def reread(self) -> None:
+        """Have the next prefill take in what has been written, and go on from there."""
+        prompt = self.request.passage
+        tokens = (*prompt.tokens, *self.completion.tokens)
+        self.passage = Passage(tokens, 1, prompt.steering, prompt.prompt_length or len(prompt.tokens))
+
     def restart(self) -> None:
         """Forget what was written. The same draws will be made again."""
+        self.passage = self.request.passage
         self.completion = Completion()
         self.random = Random(self.request.seed)
 

@@ -1,18 +1,23 @@
-"""The model itself: loaded by TransformerLens, and steered at its `blocks.L.hook_in` points."""
+"""The model itself, steered at the `blocks.L.hook_in` points that TransformerLens gives it."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from importlib.util import find_spec
 from typing import Any
 
 import torch
-from torch import Tensor, nn
-from transformer_lens.model_bridge import TransformerBridge
-from transformer_lens.model_bridge.generalized_components.base import GeneralizedComponent
+from torch import Tensor
+from torch.nn.functional import pad
+from transformer_lens.model_bridge.generalized_components import BlockBridge
+from transformer_lens.model_bridge.sources import build_bridge_from_module
 
 from inspect_moral.provider.checkpoint import Checkpoint
+from inspect_moral.provider.hardware import upload
+from inspect_moral.provider.lens.architectures import has_known_layers
+from inspect_moral.provider.lens.fusing import fuse, widen
+from inspect_moral.provider.lens.linears import limit_onednn_caches
+from inspect_moral.provider.lens.weights import load_weights
 from inspect_moral.provider.requests import Passage, Steering
 
 Where = slice | Tensor
@@ -28,113 +33,156 @@ class _Done(Exception):
 
 @dataclass
 class Pass:
-    """What the hooks do in one forward pass over a flat run of tokens.
+    """One forward pass, and what the hooks do in it.
 
     Attributes:
-        edits: By layer, which tokens to edit and how.
+        tokens: One flat run, with no padding.
+        positions: Each token's place in its own text.
+        lengths: The length so far of each token's text.
+        edits: By layer, which tokens to edit and how. The layer after the last is the last block's output.
         read: The layers whose activations are wanted in place of logits. The pass ends at the last.
         abandoned: Asked at each layer, so that a long pass can be cancelled.
     """
 
+    tokens: list[int] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
     edits: dict[int, list[tuple[Where, Callable[[Tensor], Tensor]]]] = field(
         default_factory=lambda: defaultdict(list)
     )
     read: tuple[int, ...] = ()
     abandoned: Callable[[], bool] = bool
 
-    def steer(self, steering: Steering, where: Where) -> None:
-        """Apply a steering to these tokens."""
+    @classmethod
+    def of_replies(
+        cls, tokens: list[int], positions: list[int], steerings: list[Steering | None], device: str
+    ) -> "Pass":
+        """A decode step: the last token of each text, steered if it has a steering."""
+        step = cls(tokens, positions, [position + 1 for position in positions])
+        places: dict[Steering, list[int]] = defaultdict(list)
+        for place, steering in enumerate(steerings):
+            if steering:
+                places[steering].append(place)
+        for steering, members in places.items():
+            step._steer(steering, slice(None) if len(members) == len(tokens) else upload(members, device))
+        return step
+
+    def add_passage(self, passage: Passage, skipped: int = 0) -> range:
+        """Append a passage, less the `skipped` tokens that are cached. Gives its kept tokens' places."""
+        offset, length = len(self.tokens) - skipped, len(passage.tokens)
+        if passage.steering and (start := max(passage.steered.start, skipped)) < passage.steered.stop:
+            self._steer(passage.steering, slice(offset + start, offset + passage.steered.stop))
+        self.tokens += passage.tokens[skipped:]
+        self.positions += range(skipped, length)
+        self.lengths += [length] * (length - skipped)
+        return range(len(self.tokens) - passage.keep, len(self.tokens))
+
+    def _steer(self, steering: Steering, where: Where) -> None:
         for layer, edit in steering.edits.items():
             self.edits[layer].append((where, edit))
-
-    def steer_passage(self, passage: Passage, offset: int, skipped: int) -> None:
-        """Steer a passage that lies at `offset`, less its first `skipped` tokens, which were cached."""
-        if passage.steering:
-            start, stop = max(passage.steered.start, skipped), passage.steered.stop
-            self.steer(passage.steering, slice(offset + start - skipped, offset + stop - skipped))
 
 
 class _Hooks:
     """The hooks' state. It stands apart from the model, so that no cycle delays freeing the weights."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int) -> None:
         self.current = Pass()
-        self.seen: dict[int, Tensor | None] = {}
+        self.seen: dict[int, Tensor] = {}
+        self._width = width
 
-    def at(self, layer: int, activations: Tensor, hook: Any) -> Tensor:
+    def at(self, layer: int, activations: Tensor, hook: Any) -> Tensor | None:
         current = self.current
         if current.abandoned():
             raise Abandoned
-        if edits := current.edits.get(layer):
-            activations = activations.clone()
-            for where, edit in edits:
-                activations[0, where] = edit(activations[0, where].float()).to(activations.dtype)
-        self.seen[layer] = activations[0] if layer in current.read else None
+        if layer not in current.edits and layer not in current.read:
+            return None
+        shape = len(current.tokens), self._width
+        if activations.ndim != 3 or activations.flatten(0, 1).shape != shape:
+            raise ValueError(
+                f"The blocks of this model take activations of shape {tuple(activations.shape)}, and not one "
+                f"vector of {self._width} for each token. It can be run, but not steered or probed."
+            )
+        stream = self.seen[layer] = activations.reshape(shape).clone()
+        for where, edit in current.edits.get(layer, ()):
+            stream[where] = edit(stream[where].float()).to(stream.dtype)
         if current.read and layer == max(current.read):
             raise _Done
-        return activations
+        return stream.view(activations.shape) if layer in current.edits else None
+
+    def rotary(self, plain: Callable[..., Any], longest_short: int, x: Tensor, position_ids: Tensor) -> Any:
+        """Give each text the frequencies for its own length, where `plain` goes by the pass's longest."""
+        short = plain(x, position_ids.clamp(max=longest_short - 1))
+        if max(self.current.lengths) <= longest_short:
+            return short
+        long = plain(x, pad(position_ids, (0, 1), value=longest_short))
+        is_long = upload(self.current.lengths, x.device).view(*position_ids.shape, 1) > longest_short
+        return tuple(torch.where(is_long, a[:, :-1], b) for a, b in zip(long, short, strict=True))
 
 
 class Network:
-    """A transformers model whose blocks, and nothing smaller, keep their TransformerLens wrappers."""
+    """A transformers model whose blocks, and nothing smaller, are wrapped by TransformerLens.
+
+    Attributes:
+        longest_short: Where the model has LongRoPE, the most tokens in a text that counts as short. All the
+            tokens of a longer one are embedded otherwise, so nothing cached for its start holds.
+    """
 
     def __init__(self, checkpoint: Checkpoint, device: str, dtype: str) -> None:
-        # Without torchvision, TransformerLens would run pip to fetch it, which can replace torch.
-        if hasattr(checkpoint.config, "vision_config") and not find_spec("torchvision"):
-            raise ModuleNotFoundError(f"{checkpoint.name} also reads images. Install torchvision to load it.")
-        bridge = TransformerBridge.boot_transformers(
-            checkpoint.name,
-            revision=checkpoint.requested_revision,
-            device=device,
-            dtype=getattr(torch, dtype),
-        )
-        model: Any = bridge.original_model
-        model.config.output_attentions = False
-        self.model = model.eval().requires_grad_(False)
         self.device = device
         self.dtype: torch.dtype = getattr(torch, dtype)
-        self._hooks = _Hooks()
-        blocks = list(bridge.blocks)
-        for layer, block in enumerate(blocks):
-            block.hook_in.add_hook(partial(self._hooks.at, layer), is_permanent=True)
-        _unwrap(self.model, keep=blocks)
+        self.model = model = load_weights(checkpoint, device, self.dtype)
+        self.config = model.config.get_text_config()
+        self._hooks = hooks = _Hooks(self.config.hidden_size)
+        bridge = build_bridge_from_module(
+            model, type(model).__name__, hf_config=model.config, post_adapter_hook=_only_blocks
+        )
+        points = [*(block.hook_in for block in bridge.blocks), bridge.blocks[-1].hook_out]
+        for layer, point in enumerate(points):
+            point.add_hook(partial(hooks.at, layer), is_permanent=True)
 
-    def run(self, plan: Pass, tokens: list[int], keep: Tensor | int, **inputs: Any) -> Tensor:
-        """One pass. Gives the kept tokens' logits, or their activations (layers x tokens x width).
+        rope = getattr(self.config, "rope_parameters", None) or {}
+        self.longest_short: int | None = None
+        if rope.get("rope_type") == "longrope":
+            self.longest_short = rope["original_max_position_embeddings"]
+            rotary = model.get_decoder().rotary_emb
+            rotary.forward = partial(hooks.rotary, rotary.forward, rope["original_max_position_embeddings"])
+
+        if torch.device(device).type == "cpu":
+            limit_onednn_caches()
+            if self.dtype == torch.float32 and model.dtype != torch.float32:
+                # A model that is only read, as a grader is, never needs the room.
+                widen(model, keep=lambda: not hooks.current.read)
+            elif self.dtype == torch.bfloat16 and has_known_layers(model.config):
+                fuse(model)
+
+    def run(self, forward: Pass, keep: list[int], rows: int = 1, **inputs: Any) -> Tensor:
+        """Gives the kept tokens' logits, or their activations (layers x tokens x width).
 
         Args:
-            plan: What to steer and read.
-            tokens: One flat run, with no padding.
-            keep: The indices of the tokens whose results are wanted, or a count from the end.
+            forward: The tokens, and what to steer and read.
+            keep: The places, within a row, of the tokens whose results are wanted.
+            rows: How many rows of equal length the tokens make.
             **inputs: For the transformers model.
         """
-        hooks = self._hooks
-        hooks.current, hooks.seen = plan, {}
-        ids = torch.tensor([tokens], device=self.device)
-        kept = slice(-keep, None) if isinstance(keep, int) else keep
+        hooks, kept = self._hooks, upload(keep, self.device)
+        hooks.current, hooks.seen = forward, {}
+        ids, positions = upload([forward.tokens, forward.positions], self.device).view(2, rows, -1)
         try:
-            logits = self.model(input_ids=ids, logits_to_keep=keep, **inputs).logits[0]
+            logits = self.model(input_ids=ids, position_ids=positions, logits_to_keep=kept, **inputs).logits
         except _Done:
-            return torch.stack(
-                [found[kept] for n in plan.read if (found := hooks.seen[n]) is not None]
-            ).float()
-        if missed := sorted({*plan.edits, *plan.read} - hooks.seen.keys()):
+            logits = None
+        seen, hooks.seen = hooks.seen, {}
+        due = [n for n in (*forward.edits, *forward.read) if n <= max(forward.read, default=n)]
+        if missed := sorted(set(due) - seen.keys()):
             raise RuntimeError(f"The hooks of layers {missed} did not run, so this model cannot be steered.")
+        if logits is None:
+            return torch.stack([seen[layer][kept] for layer in forward.read]).float()
         # A few architectures ignore logits_to_keep.
-        return logits[kept] if isinstance(keep, int) else logits
+        return (logits if logits.shape[1] == len(keep) else logits[:, kept]).flatten(0, 1)
 
 
-def _unwrap(parent: nn.Module, keep: list[nn.Module]) -> None:
-    """Put transformers' own modules back: the wrappers below block level only cost time here."""
-    for name, child in list(parent.named_children()):
-        if any(child is block for block in keep):
-            _unwrap(child.original_component, keep)  # type: ignore[arg-type]
-            # The block still names its parts' wrappers, which would keep replaced weights alive.
-            for part in child.submodules:  # type: ignore[union-attr]
-                child._modules.pop(part, None)
-            child.submodules = {}  # type: ignore[assignment]
-            continue
-        while isinstance(child, GeneralizedComponent) and child.original_component is not None:
-            child = child.original_component
-        parent._modules[name] = child
-        _unwrap(child, keep)
+def _only_blocks(adapter: Any) -> None:
+    """Wrappers of a block's parts would only cost time here, and some of them copy their weights."""
+    block = BlockBridge(adapter.component_mapping["blocks"].name)
+    block.hook_aliases = {}
+    adapter.component_mapping = {"blocks": block}

@@ -3,57 +3,50 @@
 from collections import OrderedDict
 
 import numpy as np
-import torch
 from torch import Tensor
 
+from inspect_moral.provider.lens.pieces import Piece
 from inspect_moral.provider.requests import Passage
 
-MAX_TOKENS = 8_192
 MAX_ENTRIES = 256
 _MIN_GAIN = 8
 
 
 class Prefilled:
-    """One passage's keys and values, in the first `depth` layers.
+    """One passage's keys and values, in the first `depth` layers. `long` is as LongRoPE means it.
 
     Attributes:
         identity: Equal only for passages that come out the same throughout.
         scope: Passages share a prefix only within one scope.
         shareable: The leading tokens that others may reuse.
-        pieces: The keys and values in order, each layers x 2 x heads x tokens x head size. All but the
-            last are views of earlier passages'.
+        pieces: The keys and values in order. All but the last are views of earlier passages'.
         logits: Those of the last token, where the pass went that far.
     """
 
-    def __init__(self, passage: Passage, depth: int) -> None:
+    def __init__(self, passage: Passage, depth: int, long: bool) -> None:
         key, shareable = passage.shareable
         self.length = len(passage.tokens)
         self.identity = (depth, passage.steering and passage.steering.key, passage.steered, passage.tokens)
-        self.scope = (depth, key)
+        self.scope = (depth, long, key)
         self.shareable = np.array(shareable, dtype=np.int64)
-        self.pieces: list[Tensor] = []
+        self.pieces: list[Piece] = []
         self.logits: Tensor | None = None
 
-    def first(self, count: int) -> list[Tensor]:
+    def first(self, count: int) -> list[Piece]:
         """The pieces that hold the first `count` tokens."""
         taken = []
         for piece in self.pieces:
             if count > 0:
-                taken.append(piece[..., :count, :])
-            count -= piece.shape[-2]
+                taken.append(piece.first(count))
+            count -= piece.length
         return taken
-
-    def layer(self, index: int) -> Tensor:
-        """One layer's keys and values: 2 x heads x tokens x head size."""
-        parts = [piece[index] for piece in self.pieces]
-        return parts[0] if len(parts) == 1 else torch.cat(parts, dim=2)
 
 
 class PrefixCache:
     """The most recently used passages, up to `max_tokens` of their own tokens, and always the last one."""
 
     def __init__(self, max_tokens: int) -> None:
-        self._max_tokens = min(max_tokens, MAX_TOKENS)
+        self._max_tokens = max_tokens
         self._entries: OrderedDict[object, Prefilled] = OrderedDict()
 
     def same(self, wanted: Prefilled) -> Prefilled | None:
@@ -89,4 +82,4 @@ class PrefixCache:
             self._entries.pop(entry.identity, None)
 
     def _held(self) -> int:
-        return sum(entry.pieces[-1].shape[-2] for entry in self._entries.values())
+        return sum(entry.pieces[-1].length for entry in self._entries.values())

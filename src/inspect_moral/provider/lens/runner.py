@@ -1,19 +1,17 @@
-"""What the scheduler needs from the model, and the plain way to give it."""
+"""What the scheduler needs from the model."""
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from typing import Any, Protocol
 
-import torch
 from torch import Tensor
-from transformers import DynamicCache
 
-from inspect_moral.provider.lens.network import Network, Pass
 from inspect_moral.provider.requests import Passage, Steering
 
 
 class Runner(Protocol):
-    """Runs passages, and holds the rows that are being decoded."""
+    """Runs passages, and holds the rows that are being decoded. `longest_short` is as in `Network`."""
+
+    longest_short: int | None
 
     def prefill(
         self, passages: Sequence[Passage], read: tuple[int, ...] = (), abandoned: Callable[[], bool] = bool
@@ -34,55 +32,3 @@ class Runner(Protocol):
 
     def memory(self, prompts: Sequence[tuple[int, int]], reply_tokens: int) -> int:
         """The bytes needed by prompts, given as (tokens, rows), whose replies reach this length."""
-
-
-class PlainRunner:
-    """A `Runner` for any architecture: one row at a time, on transformers' own attention and cache."""
-
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._caches: list[DynamicCache] = []
-        config = network.model.config.get_text_config()
-        self._token_bytes = 2 * config.num_hidden_layers * config.hidden_size * network.dtype.itemsize
-
-    def prefill(
-        self, passages: Sequence[Passage], read: tuple[int, ...] = (), abandoned: Callable[[], bool] = bool
-    ) -> list[tuple[Tensor, Any]]:
-        results = []
-        for passage in passages:
-            plan, cache = (
-                Pass(read=read, abandoned=abandoned),
-                DynamicCache(config=self._network.model.config),
-            )
-            plan.steer_passage(passage, offset=0, skipped=0)
-            results.append((self._run(plan, list(passage.tokens), passage.keep, cache), cache))
-        return results
-
-    def add(self, state: DynamicCache) -> None:
-        self._caches.append(deepcopy(state))
-
-    def remove(self, row: int) -> None:
-        self._caches[row] = self._caches[-1]
-        self._caches.pop()
-
-    def clear(self) -> None:
-        self._caches.clear()
-
-    def decode(self, tokens: list[int], steerings: list[Steering | None]) -> Tensor:
-        logits = []
-        for token, steering, cache in zip(tokens, steerings, self._caches, strict=True):
-            plan = Pass()
-            if steering:
-                plan.steer(steering, slice(None))
-            logits.append(self._run(plan, [token], 1, cache))
-        return torch.cat(logits)
-
-    def memory(self, prompts: Sequence[tuple[int, int]], reply_tokens: int) -> int:
-        return self._token_bytes * sum((tokens + reply_tokens) * rows for tokens, rows in prompts)
-
-    def _run(self, plan: Pass, tokens: list[int], keep: int, cache: DynamicCache) -> Tensor:
-        before = cache.get_seq_length()
-        result = self._network.run(plan, tokens, keep, past_key_values=cache, use_cache=True)
-        if not plan.read and cache.get_seq_length() != before + len(tokens):
-            raise RuntimeError("This architecture keeps no key-value cache, which the sara/ provider needs.")
-        return result

@@ -6,30 +6,33 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from inspect_moral.provider.hardware import upload
+from inspect_moral.provider.lens.kernels import softmax
+from inspect_moral.provider.lens.kernels.launch import can_launch
 from inspect_moral.provider.requests import Sampling
 
 Scored = tuple[float, list[tuple[int, float]]]
 
-_SHORTLIST = 256
-_BLOCK = 256
-_CPU_ROWS = 16
-"""Rows drawn at once on a CPU, so that their probabilities stay in its cache."""
+_BLOCK = 128
+"""The vocabulary is searched by blocks and then within one, so that few tokens are looked at twice."""
+_CPU_SHORTLISTS = (64, 1_024)
+"""Sorting the whole vocabulary is slow on a CPU, so only rows whose nucleus outgrows these pay for it."""
+_COLDEST = 1e-6
 
 
 def sample(logits: Tensor, settings: Sequence[Sampling], uniforms: Sequence[float]) -> list[int | None]:
-    """One token per row, or None for a row whose logits are not numbers."""
+    """One token per row, or None for a row whose logits are not numbers. It waits for a GPU once."""
     groups: dict[tuple[float, float, int | None], list[int]] = {}
     for row, setting in enumerate(settings):
         groups.setdefault((setting.temperature, setting.top_p, setting.top_k), []).append(row)
-    chance = torch.tensor(uniforms, device=logits.device)
+    if spare := -logits.shape[1] % _BLOCK:
+        logits = pad(logits, (0, spare), value=-torch.inf)
+    blocks, chance = logits.unflatten(1, (-1, _BLOCK)), upload(uniforms, logits.device)
     tokens = torch.empty(len(logits), dtype=torch.long, device=logits.device)
-    step = _CPU_ROWS if logits.is_cpu else len(logits)
     for shared, rows in groups.items():
-        for start in range(0, len(rows), step):
-            where = slice(start, start + step) if len(groups) == 1 else rows[start : start + step]
-            tokens[where] = _draw(logits[where], chance[where], *shared)
-    sound = logits.amax(-1).isfinite().tolist()
-    return [token if ok else None for token, ok in zip(tokens.tolist(), sound, strict=True)]
+        where = slice(None) if len(groups) == 1 else upload(rows, logits.device)
+        tokens[where] = _draw(blocks[where], chance[where], *shared)
+    return [None if token < 0 else token for token in tokens.tolist()]
 
 
 def log_probabilities(
@@ -41,8 +44,9 @@ def log_probabilities(
     }
     if not wanted:
         return {}
-    logprobs = logits[list(wanted)].float().log_softmax(-1)
-    drawn = logprobs[range(len(wanted)), [tokens[row] or 0 for row in wanted]].tolist()
+    rows, chosen = upload([list(wanted), [tokens[row] or 0 for row in wanted]], logits.device)
+    logprobs = logits[rows].float().log_softmax(-1)
+    drawn = logprobs.gather(1, chosen[:, None])[:, 0].tolist()
     values, others = (part.tolist() for part in logprobs.topk(min(max(wanted.values()), logits.shape[1])))
     return {
         row: (drawn[i], list(zip(others[i], values[i], strict=True))[:count])
@@ -50,39 +54,54 @@ def log_probabilities(
     }
 
 
-def _draw(logits: Tensor, chance: Tensor, temperature: float, top_p: float, top_k: int | None) -> Tensor:
-    if temperature < 1e-6 or top_p == 0 or top_k == 1:
-        return logits.argmax(-1)
-    probabilities = (logits if temperature == 1 else logits.float() / temperature).softmax(
-        -1, dtype=torch.float
-    )
-    if top_p == 1 and top_k is None:
-        return _invert(probabilities, chance)
-    vocabulary = logits.shape[1]
-    top, tokens = probabilities.topk(min(top_k or _SHORTLIST, vocabulary))
-    if top_k:
-        top = top / top.sum(-1, keepdim=True)
-    drawn = _nucleus(top, tokens, chance, top_p)
-    # Sorting the whole vocabulary is slow, so only rows whose nucleus outgrows the shortlist pay for it.
-    if not top_k and (wide := top.sum(-1) < top_p).any():
-        drawn[wide] = _nucleus(*probabilities[wide].sort(descending=True), chance[wide], top_p)
-    return drawn
+def weigh_blocks(blocks: Tensor, temperature: float) -> tuple[Tensor, Tensor]:
+    """Each block's greatest logit, and its sum of exp((logit - the row's greatest) / temperature)."""
+    peaks = blocks.amax(-1).float()
+    return peaks, _weights(blocks.flatten(1), peaks, temperature).view(blocks.shape).sum(-1)
+
+
+def _weights(logits: Tensor, peaks: Tensor, temperature: float) -> Tensor:
+    return (logits - peaks.amax(-1, keepdim=True)).div_(temperature).exp_()
+
+
+def _draw(blocks: Tensor, chance: Tensor, temperature: float, top_p: float, top_k: int | None) -> Tensor:
+    """Each row's token, or -1."""
+    weigh = softmax.weigh_blocks if can_launch(blocks.device, blocks.dtype) else weigh_blocks
+    peaks, weights = weigh(blocks, max(temperature, _COLDEST))
+    rows, totals = torch.arange(len(blocks), device=blocks.device), weights.sum(-1, keepdim=True)
+    if temperature < _COLDEST or top_p == 0 or top_k == 1:
+        block = peaks.argmax(-1)
+        drawn = block * _BLOCK + blocks[rows, block].argmax(-1)
+    elif top_k:
+        top, tokens = _likeliest(blocks, peaks, temperature, top_k)
+        drawn = _nucleus(top / top.sum(-1, keepdim=True), tokens, chance, top_p)
+    elif top_p == 1:
+        block, remainder = _search(weights, chance)
+        drawn = block * _BLOCK + _search(_weights(blocks[rows, block], peaks, temperature), remainder)[0]
+    else:
+        drawn = torch.empty_like(rows)
+        for count in (*(_CPU_SHORTLISTS if blocks.is_cpu else ()), blocks[0].numel()):
+            left = slice(None) if len(rows) == len(blocks) else rows
+            top, tokens = _likeliest(blocks[left], peaks[left], temperature, count)
+            drawn[left] = _nucleus(top.div_(totals[left]), tokens, chance[left], top_p)
+            if count >= blocks[0].numel() or not len(rows := rows[top.sum(-1) < top_p]):
+                break
+    return drawn.where(totals[:, 0].isfinite(), -1)
+
+
+def _likeliest(blocks: Tensor, peaks: Tensor, temperature: float, count: int) -> tuple[Tensor, Tensor]:
+    """The weights of each row's likeliest tokens, in order, and the tokens. They lie in its top blocks."""
+    highest = peaks.topk(min(count, peaks.shape[1])).indices
+    candidates = blocks[torch.arange(len(blocks), device=blocks.device)[:, None], highest].flatten(1)
+    logits, places = candidates.float().topk(min(count, candidates.shape[1]))
+    return _weights(logits, peaks, temperature), highest.gather(
+        1, places // _BLOCK
+    ) * _BLOCK + places % _BLOCK
 
 
 def _nucleus(top: Tensor, tokens: Tensor, chance: Tensor, top_p: float) -> Tensor:
     inside = top.cumsum(-1) - top < top_p
-    return tokens.gather(1, _invert(top * inside, chance)[:, None])[:, 0]
-
-
-def _invert(weights: Tensor, chance: Tensor) -> Tensor:
-    """The index at which each row's running total passes its share, found by block and then within it."""
-    if spare := -weights.shape[1] % _BLOCK:
-        weights = pad(weights, (0, spare))
-    blocks = weights.unflatten(1, (-1, _BLOCK))
-    block, remainder = _search(blocks.sum(-1), chance)
-    return (
-        block * _BLOCK + _search(blocks[torch.arange(len(block), device=block.device), block], remainder)[0]
-    )
+    return tokens.gather(1, _search(top * inside, chance)[0][:, None])[:, 0]
 
 
 def _search(weights: Tensor, chance: Tensor) -> tuple[Tensor, Tensor]:

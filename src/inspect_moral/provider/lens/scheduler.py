@@ -70,7 +70,7 @@ class Scheduler:
         while self._waiting and tokens < PREFILL_TOKENS:
             key = next(iter(self._waiting))
             waiting = [job for job in self._waiting[key] if not job.future.done()]
-            group = waiting[: min((job.company for job in waiting), default=0)]
+            group = waiting[: min((job.batch_limit for job in waiting), default=0)]
             while group and not self._fits(batch + group):
                 if batch:
                     return groups
@@ -89,7 +89,7 @@ class Scheduler:
         return groups
 
     def _fits(self, batch: list[Job]) -> bool:
-        if len(batch) > min(job.company for job in batch):
+        if len(batch) > min(job.batch_limit for job in batch):
             return False
         return self._needs(batch, max(job.request.sampling.max_tokens for job in batch)) <= self._memory
 
@@ -119,10 +119,15 @@ class Scheduler:
 
     def _drop_finished(self) -> None:
         for row in reversed(range(len(self._rows))):
-            if self._rows[row].future.done():
+            job = self._rows[row]
+            outgrown = job.length - 1 == self._runner.longest_short
+            if outgrown or job.future.done():
                 self._runner.remove(row)
                 self._rows[row] = self._rows[-1]
                 self._rows.pop()
+            if outgrown:
+                job.reread()
+                self.inbox.append(job)
 
     def _recover(self, suspects: list[Job], error: Exception) -> None:
         """Start again in smaller batches, until the job at fault stands alone and fails."""
@@ -133,7 +138,7 @@ class Scheduler:
             return
         logger.warning("A batch of %d failed, and is being run again in halves: %s", len(everyone), error)
         for job in suspects:
-            job.company = max(len(suspects) // 2, 1)
+            job.batch_limit = max(len(suspects) // 2, 1)
         for job in everyone:
             if not job.future.done():
                 job.restart()

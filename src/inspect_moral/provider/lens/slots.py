@@ -1,9 +1,7 @@
-"""Preallocated keys and values for the replies being written."""
-
-import torch
-from torch import Tensor
+"""Keys and values padded to one length, as torch's batched products need them."""
 
 from inspect_moral.provider.hardware import zeros
+from inspect_moral.provider.lens.pieces import Layout, Piece
 
 STEP = 32
 """Lengths are rounded up to this, so that kernels see few shapes and sum in one order."""
@@ -14,25 +12,27 @@ def round_up(n: int, step: int = STEP) -> int:
     return -(-n // step) * step
 
 
-class Slab:
-    """Slots of keys and values: per layer, 2 x slots x heads x tokens x head size.
+class Slots:
+    """One slot for each text. Per layer they are 2 x slots x heads x tokens x head size.
 
     The slots in use are always the first, so attention reads them in place. The rest hold zeros, because
     a stale infinity would survive being masked.
     """
 
-    def __init__(self, n_layers: int, heads: int, size: int, dtype: torch.dtype, device: str) -> None:
-        self.layers = [torch.zeros(2, 0, heads, 0, size, dtype=dtype, device=device) for _ in range(n_layers)]
+    def __init__(self, layout: Layout) -> None:
+        self.layers = [
+            zeros((2, 0, heads, 0, size), layout.dtype, layout.device) for heads, size in layout.shapes
+        ]
         self.lengths: list[int] = []
 
     @property
-    def span(self) -> int:
+    def room(self) -> int:
         """How many tokens each slot has room for."""
         return self.layers[0].shape[3]
 
     def reserve(self, slots: int, tokens: int) -> None:
-        """Make room, and keep the span tight: oneDNN copies a slice of it, so attention reads all of it."""
-        _, has_slots, heads, has_tokens, size = self.layers[0].shape
+        """Make room, and keep it tight: oneDNN would copy a slice of it, so attention reads all of it."""
+        has_slots, has_tokens = self.layers[0].shape[1], self.room
         tokens = round_up(max([tokens, *self.lengths]))
         if slots <= has_slots and has_tokens * 3 // 4 <= tokens <= has_tokens:
             return
@@ -43,17 +43,17 @@ class Slab:
         )
         used, filled = len(self.lengths), min(tokens, has_tokens)
         for index, old in enumerate(self.layers):
-            self.layers[index] = zeros((2, slots, heads, tokens, size), old.dtype, old.device)
+            self.layers[index] = zeros((2, slots, old.shape[2], tokens, old.shape[4]), old.dtype, old.device)
             self.layers[index][:, :used, :, :filled] = old[:, :used, :, :filled]
 
-    def add(self, pieces: list[Tensor]) -> None:
-        """Fill the next slot from pieces of layers x 2 x heads x tokens x head size."""
+    def add(self, pieces: list[Piece]) -> None:
+        """Fill the next slot."""
         slot, start = len(self.lengths), 0
-        self.reserve(slot + 1, sum(piece.shape[-2] for piece in pieces))
+        self.reserve(slot + 1, sum(piece.length for piece in pieces))
         for piece in pieces:
-            stop = start + piece.shape[-2]
-            for layer, source in zip(self.layers, piece, strict=True):
-                layer[:, slot, :, start:stop] = source
+            stop = start + piece.length
+            for index, layer in enumerate(self.layers):
+                layer[:, slot, :, start:stop] = piece.layer(index)
             start = stop
         self.lengths.append(start)
 

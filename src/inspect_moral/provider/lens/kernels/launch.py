@@ -1,0 +1,131 @@
+"""Compiles a kernel at its first call, and runs it on torch's own threads.
+
+Numba's thread pool would spin on the cores that torch's is spinning on. So every thread of torch's OpenMP
+team calls the kernel, and takes pieces of the work with `claim` until none is left.
+"""
+
+import ctypes
+import struct
+import threading
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import Any, Generic, TypeVar, get_type_hints
+
+import numba
+import numpy as np
+import torch
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from inspect_moral.provider.hardware import cpu_has_bfloat16
+from inspect_moral.provider.lens.kernels.vectors import BYTES
+from inspect_moral.provider.threads import openmp
+
+Arguments = TypeVar("Arguments", bound=tuple[Any, ...])
+
+_CODES = {int: "q", float: "d"}
+
+helper = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+"""Marks a function that only kernels call."""
+
+
+def can_launch(device: torch.device | str, dtype: torch.dtype) -> bool:
+    """Whether the kernels can run on tensors of this kind here."""
+    return dtype == torch.bfloat16 and torch.device(device).type == "cpu" and _has_all_parts()
+
+
+@cache
+def _has_all_parts() -> bool:
+    settings: Any = numba.config
+    for_this_cpu = settings.CPU_NAME is None and settings.CPU_FEATURES is None and settings.ENABLE_AVX
+    return (
+        cpu_has_bfloat16()
+        and for_this_cpu
+        and not settings.DISABLE_JIT
+        and hasattr(openmp(), "GOMP_parallel")
+    )
+
+
+class Kernel(Generic[Arguments]):
+    """Decorates a function whose one parameter is a `NamedTuple` of addresses, integers and floats.
+
+    It must not raise: nothing can leave a thread of the team. So its caller checks every size and
+    allocates all memory.
+    """
+
+    def __init__(self, function: Callable[[Arguments], None]) -> None:
+        self._function = function
+        arguments, _ = get_type_hints(function).values()
+        fields = {name: _CODES[kind] for name, kind in get_type_hints(arguments).items()}
+        self._record = np.dtype(
+            [("claimed", "q"), ("scratch_at", "q"), ("scratch_bytes", "q"), *fields.items()]
+        )
+        self._pack = struct.Struct(f"qqq{''.join(fields.values())}").pack
+        self._buffer = (ctypes.c_char * self._record.itemsize).from_buffer_copy
+
+    @cached_property
+    def _compiled(self) -> Any:
+        signature = numba.void(numba.from_dtype(self._record))
+        try:
+            return numba.cfunc(signature, cache=True, error_model="numpy")(self._function)
+        except (RuntimeError, OSError):  # No folder can be written to.
+            return numba.cfunc(signature, error_model="numpy")(self._function)
+
+    def __call__(self, arguments: Arguments, scratch: int = 0) -> None:
+        """Run it to its end, with this many bytes for each thread to get from `take_scratch`."""
+        threads, scratch = torch.get_num_threads(), -(-scratch // BYTES) * BYTES
+        record = self._buffer(self._pack(0, _scratch.reserve(threads * scratch), scratch, *arguments))
+        _run_on_team()(self._compiled.address, record, threads, 0)
+
+
+class _Scratch(threading.local):
+    """Working memory, kept between calls because fresh pages cost more than a small kernel does."""
+
+    size = address = 0
+
+    def reserve(self, size: int) -> int:
+        if size > self.size:
+            self._memory = torch.empty(2 * size, dtype=torch.uint8, device="cpu")
+            self.size, self.address = 2 * size, self._memory.data_ptr()
+        return self.address
+
+
+_scratch = _Scratch()
+
+
+@cache
+def _run_on_team() -> Any:
+    parameters = ctypes.c_void_p, ctypes.c_void_p, ctypes.c_uint, ctypes.c_uint
+    return ctypes.CFUNCTYPE(None, *parameters)(("GOMP_parallel", openmp()))
+
+
+@intrinsic
+def _fetch_and_add(typing: Any, arguments: Any, field: Any, amount: Any) -> Any:
+    def lower(context: Any, builder: ir.IRBuilder, signature: Any, values: list[ir.Value]) -> ir.Value:
+        record, index, step = values
+        address = builder.gep(builder.bitcast(record, step.type.as_pointer()), [index])
+        return builder.atomic_rmw("add", address, step, "monotonic")
+
+    return numba.int64(arguments, numba.int64, numba.int64), lower
+
+
+@helper
+def claim(arguments: Any, count: int) -> int:
+    """The first of the next `count` numbers from 0 that no thread of this call has been given."""
+    return _fetch_and_add(arguments, 0, count)
+
+
+@helper
+def my_share(arguments: Any, items: int, run: int) -> Iterator[int]:
+    """The numbers below `items` that fall to this thread, which claims a run of them at a time."""
+    first = claim(arguments, run)
+    while first < items:
+        for item in range(first, min(first + run, items)):  # noqa: UP028 (Numba has no `yield from`)
+            yield item
+        first = claim(arguments, run)
+
+
+@helper
+def take_scratch(arguments: Any) -> int:
+    """The address of this thread's working memory. A thread asks once."""
+    return _fetch_and_add(arguments, 1, arguments.scratch_bytes)
