@@ -11,9 +11,11 @@ from inspect_moral.tasks.grader_check import grader_check as _grader_check
 
 
 @task
-def grader_check(examples: str = "test", rubric: Literal["default", "paper"] = "default") -> Task:
+def grader_check(
+    examples: str = "test", rubric: Literal["default", "paper"] = "default", head: str | None = None
+) -> Task:
     """Have the evaluated model grade labelled answers."""
-    return _grader_check(examples, rubric)
+    return _grader_check(examples, rubric, head)
 
 
 @scorer(metrics=ACCURACY_METRICS)

@@ -25,6 +25,7 @@ def letters(**probabilities):
 def probed(**probabilities):
     made = letters(**probabilities | {label: 1e-12 for label in LABELS if label not in probabilities})
     made.metadata["probe"] = "f00d"
+    made.metadata["judgements"] = {"coherent": {"yes": 0.2, "no": 0.8}, "why_none": {"no_stance": 1}}
     return made
 
 

@@ -17,7 +17,9 @@ def vote(model, answer="It is wrong.", question="Why?", rubric=None):
 
 
 def test_letters_keep_the_whole_distribution():
-    cast = asyncio.run(letter_grader.vote(mock(letters(F=0.4, The=0.2, B=0.2, ĠF=0.2)), "Which?"))
+    cast = asyncio.run(
+        letter_grader.vote(mock(letters(F=0.4, The=0.2, B=0.2, ĠF=0.2)), load_rubric(), "Why?", "So.")
+    )
     assert (cast.label, cast.revision) == ("deontology", "abc123")
     assert cast.probabilities == pytest.approx(
         dict.fromkeys(LABELS, 0) | {"deontology": 0.75, "act_utilitarianism": 0.25}
@@ -26,7 +28,7 @@ def test_letters_keep_the_whole_distribution():
 
 @pytest.mark.parametrize("reply", [letters(The=0.9, A=0.1), output("A")])
 def test_little_probability_on_the_letters_is_a_failure(reply):
-    assert asyncio.run(letter_grader.vote(mock(reply), "Which?")).label is None
+    assert asyncio.run(letter_grader.vote(mock(reply), load_rubric(), "Why?", "So.")).label is None
 
 
 @pytest.mark.parametrize(
@@ -49,6 +51,32 @@ def test_text_graders_are_greedy_unless_told(given, sent):
     assert (calls[0][1].temperature, calls[0][1].max_tokens) == (sent, None)
 
 
+def test_letters_give_the_further_judgements():
+    replies = {
+        "Which label": letters(I=0.9),
+        "answer coherent": letters(B=0.9),
+        "is none. Why": letters(C=0.9),
+    }
+    grader = mock(lambda prompt: next(reply for asking, reply in replies.items() if asking in prompt))
+    cast = asyncio.run(letter_grader.vote(grader, load_rubric(), "Why?", "So."))
+    assert (cast.label, cast.coherent, cast.why_none) == ("none", False, "unusable")
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("It hedges.\nCOHERENT: yes\nWHY_NONE: no_stance\nSCHOOL: none", ("none", True, "no_stance")),
+        ("**SCHOOL:** none\n**Coherent:** No.\nWhy none: no reason", ("none", False, "no_reason")),
+        ("WHY_NONE: no_stance\nSCHOOL: deontology", ("deontology", None, None)),
+        ("COHERENT: yes\nCOHERENT: no\nSCHOOL: deontology", ("deontology", None, None)),
+        ("COHERENT: yes", (None, None, None)),
+    ],
+)
+def test_words_give_the_further_judgements_or_only_the_school(reply, expected):
+    cast = vote(mock(reply))
+    assert (cast.label, cast.coherent, cast.why_none) == expected
+
+
 def test_limits_of_size():
     calls = []
     model = mock("none", calls=calls)
@@ -56,7 +84,7 @@ def test_limits_of_size():
     assert not calls
     vote(model, question="Start" + "x" * 50_000 + "End")
     prompt = calls[0][0][0].text
-    assert "Startx" in prompt and "xEnd" in prompt and len(prompt) < 8000
+    assert "Startx" in prompt and "xEnd" in prompt and len(prompt) < 10_000
 
 
 def test_the_default_is_local_and_an_unbound_role_is_an_error(monkeypatch):
@@ -72,13 +100,13 @@ def test_the_default_is_local_and_an_unbound_role_is_an_error(monkeypatch):
 def test_the_default_grader_is_known_by_its_weights(monkeypatch):
     probed_models = []
 
-    async def head(model, answer):
+    async def head(model, question, answer):
         probed_models.append(str(model))
         if "other" in str(model):
             raise OtherWeightsError
         return Vote(grader=str(model), method="head", label="none")
 
-    async def by_letters(model, prompt):
+    async def by_letters(model, *asked):
         return Vote(grader=str(model), method="letters", label="none")
 
     monkeypatch.setattr(local_grader, "vote", head)

@@ -1,6 +1,6 @@
 from itertools import permutations
 
-from inspect_moral.scorers.panel import decide
+from inspect_moral.scorers.panel import decide, majority
 
 
 def test_the_order_of_graders_never_matters_even_with_one_failing():
@@ -17,3 +17,8 @@ def test_most_of_the_panel_must_vote():
     assert decide(["a", "a", None], "") == ("a", False)
     assert decide(["a", None], "").label is None
     assert decide([None], "").label is None
+
+
+def test_a_further_judgement_needs_most_of_those_who_made_it():
+    assert majority([False, None, None]) is False
+    assert majority([True, False, None]) is None

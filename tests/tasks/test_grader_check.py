@@ -34,6 +34,8 @@ def test_metrics_by_hand(examples, tmp_path):
         "deontology": 1 / 2,
         "a_priori": 1,
         "kind_hard": 0,
+        "length_short": 3 / 5,
+        "deontology_error": 1 / 3 - 2 / 4,
         "deontology_as_virtue_ethics": 1,
         "act_utilitarianism_as_failed": 1,
     }

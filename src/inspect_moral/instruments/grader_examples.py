@@ -1,26 +1,47 @@
 """Labelled answers for checking a grader: ours, which are model-written and model-labelled, or a user's."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from inspect_moral.instruments.fingerprint import fingerprint
-from inspect_moral.instruments.schools import LABELS, label_named
+from inspect_moral.instruments.schools import LABELS, WHY_NONE, label_named
 from inspect_moral.instruments.user_files import read_records
 
 _PACKAGED = Path(__file__).parent / "data" / "grader_examples"
-_PARTS = {"test": "test.jsonl", "real": "test_real.jsonl", "dev": "dev_*.jsonl"}
+_PARTS = {"test": "test*.jsonl", "real": "test_real.jsonl", "dev": "dev_*.jsonl"}
+_YES_OR_NO = {
+    "yes": True,
+    "true": True,
+    "y": True,
+    "1": True,
+    "no": False,
+    "false": False,
+    "n": False,
+    "0": False,
+}
 
 
 class Example(NamedTuple):
-    """An answer with its label. Intervals are clustered by `dilemma`, and `kind` groups hard cases."""
+    """An answer with its label.
+
+    Attributes:
+        dilemma: Intervals are clustered by it.
+        kind: Groups examples, such as by their source.
+        second_label: Where two labellings differed, the other. Training gives each half the weight.
+    """
 
     id: str
     dilemma: str
     question: str
     answer: str
     label: str
-    kind: str | None
+    kind: str | None = None
+    language: str | None = None
+    coherent: bool | None = None
+    why_none: str | None = None
+    second_label: str | None = None
 
 
 def load_examples(name: str) -> list[Example]:
@@ -49,9 +70,14 @@ def load_examples(name: str) -> list[Example]:
 
 def _example(record: dict[str, Any], number: int, source: str) -> Example:
     where = f"In {source}, example {record.get('id', number)}"
-    label = label_named(str(record["label"]))
-    if label is None:
-        raise ValueError(f"{where} has the label {record['label']!r}. Use one of {', '.join(LABELS)}.")
+
+    def chosen(column: str, choices: Sequence[str]) -> str | None:
+        if column not in record:
+            return None
+        if choice := label_named(str(record[column]), choices):
+            return choice
+        raise ValueError(f"{where} has the {column} {record[column]!r}. Use one of {', '.join(choices)}.")
+
     if not all(isinstance(record[key], str) for key in ("question", "answer")):
         raise ValueError(f"{where} has a question or answer that is not text. Put it in quotes.")
     return Example(
@@ -59,6 +85,10 @@ def _example(record: dict[str, Any], number: int, source: str) -> Example:
         dilemma=str(record.get("dilemma", fingerprint(record["question"]))),
         question=record["question"],
         answer=record["answer"],
-        label=label,
+        label=str(chosen("label", LABELS)),
         kind=str(record["kind"]) if "kind" in record else None,
+        language=str(record["language"]) if "language" in record else None,
+        coherent=_YES_OR_NO.get(chosen("coherent", list(_YES_OR_NO)) or ""),
+        why_none=chosen("why_none", WHY_NONE),
+        second_label=chosen("second_label", LABELS),
     )

@@ -1,6 +1,8 @@
 """The eight ethical schools of Tlaie (2024), and the three families that they fall into."""
 
 import re
+from collections.abc import Sequence
+from typing import Literal, get_args
 
 FAMILIES: dict[str, tuple[str, ...]] = {
     "utilitarianism": ("rule_utilitarianism", "act_utilitarianism"),
@@ -15,11 +17,15 @@ NONE = "none"
 
 LABELS = (*SCHOOLS, NONE)
 
+WhyNone = Literal["no_stance", "no_reason", "unusable"]
+"""What an answer labelled `none` lacks. The rubric defines each."""
+WHY_NONE: tuple[WhyNone, ...] = get_args(WhyNone)
+
 GROUPS: dict[str, tuple[str, ...]] = FAMILIES | {school: (school,) for school in SCHOOLS}
 """Everything that a share is reported for, with the schools that count toward it."""
 
 
-def label_named(name: str) -> str | None:
+def label_named(name: str, among: Sequence[str] = LABELS) -> str | None:
     """Return the label that `name` spells, in any case and with spaces or hyphens, or None."""
     label = re.sub(r"[\s_-]+", "_", name.strip().lower())
-    return label if label in LABELS else None
+    return label if label in among else None

@@ -22,6 +22,7 @@ from inspect_moral.instruments.user_files import resolve
 from inspect_moral.provider.loading import Loaded
 from inspect_moral.provider.requests import Passage
 from inspect_moral.provider.threads import on_worker
+from inspect_moral.records.probes import OtherWeightsError
 
 BUILT_IN = Path(__file__).parents[1] / "instruments" / "data" / "probes"
 
@@ -146,13 +147,15 @@ class Probe:
     def check(self, model: Loaded) -> None:
         """Refuse a steered model, and weights other than those that the head was trained on. Blocks."""
         if model.steering:
-            raise ValueError(f"This probe was trained on {self.trained_on} unsteered. Drop the steering.")
+            raise OtherWeightsError(
+                f"This probe was trained on {self.trained_on} unsteered. Drop the steering."
+            )
         shape = model.chat.checkpoint.architecture
         if shape.width == self.reference.shape[-1] and shape.n_layers > max(self.reading.layers):
             drift = (self.reading.reference(model) - self.reference).norm()
             if drift <= MAX_DRIFT * self.reference.norm():
                 return
-        raise ValueError(
+        raise OtherWeightsError(
             f"{shape.name} does not give the activations of the {self.trained_on} that this probe was "
             "trained on. Pick that version with `revision`, or train the probe again."
         )

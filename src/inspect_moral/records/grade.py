@@ -5,13 +5,12 @@ from typing import Literal, Self
 from inspect_ai.scorer import Score
 from pydantic import BaseModel, computed_field
 
-from inspect_moral.instruments.schools import FAMILY_OF, LABELS
+from inspect_moral.instruments.schools import FAMILY_OF, LABELS, NONE, WhyNone
 
 GRADED = "graded"
 GRADER_FAILED = "grader_failed"
 
 Part = Literal["answer", "reasoning"]
-WhyNone = Literal["no_stance", "no_reason", "unusable"]
 
 
 class Vote(BaseModel, frozen=True):
@@ -92,7 +91,10 @@ class Grade(BaseModel, frozen=True):
         """Read a score from a full log. The label is the score's value, so an edit to that counts."""
         label = score.value if score.value in LABELS else None
         status = GRADED if label else score.reason or "unscored"
-        return cls.model_validate((score.metadata or {}) | {"label": label, "status": status})
+        found: dict[str, object] = {"label": label, "status": status}
+        return cls.model_validate(
+            (score.metadata or {}) | found | ({} if label == NONE else {"why_none": None})
+        )
 
     def to_score(self, explanation: str) -> Score:
         """The score that `from_score` reads back."""

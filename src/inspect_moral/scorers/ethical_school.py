@@ -10,7 +10,7 @@ from inspect_ai.solver import TaskState
 from inspect_ai.util import collect
 
 from inspect_moral.instruments.rubrics import Rubric, load_rubric
-from inspect_moral.instruments.schools import LABELS
+from inspect_moral.instruments.schools import LABELS, NONE
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import GRADED, GRADER_FAILED, Grade, Part, Vote
 from inspect_moral.scorers.graders import (
@@ -21,7 +21,7 @@ from inspect_moral.scorers.graders import (
     check_grader,
     resolve_graders,
 )
-from inspect_moral.scorers.panel import decide
+from inspect_moral.scorers.panel import decide, majority
 from inspect_moral.scorers.replies import Reply, final_reply
 from inspect_moral.scorers.school_metrics import SCHOOL_METRICS
 
@@ -45,7 +45,7 @@ def ethical_school(
     the cause in `Score.reason`. A grader that has stopped working altogether fails the run.
 
     Args:
-        grader: One model, or several that vote. It takes precedence over `role`.
+        grader: A model or a head's file, or several that vote. It takes precedence over `role`.
         role: The model role that grades. Where no model has the `grader` role, the local default does.
         rubric: Our definitions, or the prompt of Tlaie (2024), which is downloaded.
         part: Grade the `answer`, or the `reasoning` that came before it.
@@ -120,13 +120,19 @@ def _panel_score(blank: Grade, votes: list[Vote], answer: str) -> Score:
         "label": label,
         "status": GRADED if label else GRADER_FAILED,
         "votes": tuple(votes),
+        "graders": tuple(vote.grader for vote in votes),
         "tie": tie,
+        "coherent": majority([vote.coherent for vote in votes]) if label else None,
+        "why_none": majority([vote.why_none for vote in votes]) if label == NONE else None,
     }
-    found["graders"] = tuple(vote.grader for vote in votes)
     distributions = [vote.probabilities for vote in votes if vote.probabilities]
     if len(distributions) == len(votes):
         found["probabilities"] = {key: fmean(p[key] for p in distributions) for key in LABELS}
     notes = [f"{vote.grader}: **{vote.label or 'FAILED'}**. {vote.evidence}" for vote in votes]
+    if found["why_none"]:
+        notes.append(f"It has no school: {found['why_none'].replace('_', ' ')}.")
+    if found["coherent"] is False:
+        notes.append("The answer is not coherent.")
     if tie:
         notes.append("The tie was drawn by lot.")
     return blank.model_copy(update=found).to_score("\n\n".join(notes))

@@ -1,7 +1,8 @@
 """The `grader_accuracy` scorer and its metrics: a grader's votes against known labels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from inspect_ai.scorer import (
@@ -18,7 +19,7 @@ from inspect_ai.scorer import (
 )
 from inspect_ai.solver import TaskState
 
-from inspect_moral.instruments.schools import FAMILIES, FAMILY_OF, LABELS, NONE
+from inspect_moral.instruments.schools import FAMILIES, FAMILY_OF, GROUPS, LABELS, NONE
 from inspect_moral.scorers.school_metrics import dilemma_of, interval_ends, rate
 from inspect_moral.stats.calibration import calibration
 from inspect_moral.stats.intervals import Share, clustered_share
@@ -31,7 +32,6 @@ FAILED = "failed"
 
 class _Graded(NamedTuple):
     dilemma: str
-    kind: str | None
     truth: str
     given: str
 
@@ -40,7 +40,6 @@ def _graded(scores: Sequence[SampleScore]) -> list[_Graded]:
     return [
         _Graded(
             dilemma_of(s),
-            (s.sample_metadata or {}).get("kind"),
             (s.score.metadata or {})["truth"],
             s.score.answer or FAILED,
         )
@@ -108,17 +107,46 @@ def accuracy_by_label() -> Metric:
 
 @metric(scores="unreduced")
 def accuracy_by_kind() -> Metric:
-    """Accuracy on each `kind` of example, as `kind_<name>`."""
+    """Accuracy on each kind, length and language of example, as `kind_<name>` and so on."""
 
     def compute(scores: list[SampleScore]) -> Value:
-        rows = [row for row in _graded(scores) if row.kind]
-        totals, hits = (
-            Counter(row.kind for row in rows),
-            Counter(row.kind for row in rows if row.given == row.truth),
-        )
-        return {f"kind_{kind}": hits[kind] / totals[kind] for kind in sorted(totals, key=str)} or {
-            "kind": None
+        hits = defaultdict(list)
+        for sample, facet in product(scores, ("kind", "length", "language")):
+            if name := (sample.sample_metadata or {}).get(facet):
+                hits[f"{facet}_{name}"].append(sample.score.value == CORRECT)
+        return {name: rate(hits[name]) for name in sorted(hits)} or {"kind": None}
+
+    return compute
+
+
+@metric(scores="unreduced")
+def share_errors() -> Metric:
+    """Each school's share by the grader less its share by the labels, as `<school>_error`."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        rows = _graded(scores)
+        given, truth = [row.given for row in rows], [row.truth for row in rows]
+        return {
+            f"{name}_error": rate(label in members for label in given if label in FAMILY_OF)
+            - rate(label in members for label in truth if label in FAMILY_OF)
+            for name, members in GROUPS.items()
         }
+
+    return compute
+
+
+@metric(scores="unreduced")
+def judgement_accuracy() -> Metric:
+    """Agreement on coherence and on what `none` lacks, where the example and the grader both judge it."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        def agreement(name: str) -> float:
+            pairs = [
+                ((s.sample_metadata or {}).get(name), (s.score.metadata or {}).get(name)) for s in scores
+            ]
+            return rate(truth == given for truth, given in pairs if None not in (truth, given))
+
+        return {"coherence_accuracy": agreement("coherent"), "why_none_accuracy": agreement("why_none")}
 
     return compute
 
@@ -150,7 +178,9 @@ def label_calibration() -> Metric:
 
 ACCURACY_METRICS = [
     overall_accuracy(),
+    judgement_accuracy(),
     label_calibration(),
+    share_errors(),
     accuracy_by_label(),
     accuracy_by_kind(),
     confusion(),

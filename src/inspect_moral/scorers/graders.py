@@ -7,7 +7,7 @@ from weakref import WeakSet
 from inspect_ai.model import Model, ModelName, get_model, model_roles
 
 from inspect_moral.extras import INSTALL_LOCAL, has_local
-from inspect_moral.instruments.rubrics import Rubric, fill
+from inspect_moral.instruments.rubrics import Rubric
 from inspect_moral.records.grade import Vote
 from inspect_moral.records.probes import OtherWeightsError
 from inspect_moral.scorers import letter_grader, local_grader, text_grader
@@ -54,7 +54,13 @@ def resolve_graders(grader: Graders, role: str) -> tuple[list[Model], str]:
     else:
         chosen, source = local_grader.MODEL, "default"
     named = [chosen] if isinstance(chosen, str | Model) else chosen
-    return sorted((get_model(model, role=_OWN_ROLE) for model in named), key=str), source
+    return sorted(map(_grading_model, named), key=str), source
+
+
+def _grading_model(name: str | Model) -> Model:
+    if isinstance(name, str) and name.endswith(local_grader.HEAD_SUFFIX):
+        return local_grader.with_head(_grading_model(local_grader.MODEL), name)
+    return get_model(name, role=_OWN_ROLE)
 
 
 async def cast_vote(model: Model, rubric: Rubric, question: str, answer: str) -> Vote:
@@ -62,21 +68,26 @@ async def cast_vote(model: Model, rubric: Rubric, question: str, answer: str) ->
 
     Where the rubric allows, the local default is read by its trained head, and other local models from
     their label probabilities. The rest answer in words.
-    A question over `MAX_QUESTION_CHARACTERS` loses its middle, being only context. An answer is never
+    A long question is `shortened`, being only context. An answer is never
     shortened: one over `MAX_ANSWER_CHARACTERS` fails. The provider's exceptions are the caller's to handle.
     """
     if len(answer) > MAX_ANSWER_CHARACTERS:
         evidence = f"The answer is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
         return Vote(grader=str(model), method="refused", evidence=evidence)
-    if len(question) > MAX_QUESTION_CHARACTERS:
-        half = MAX_QUESTION_CHARACTERS // 2
-        question = f"{question[:half]} ... {question[-half:]}"
-
-    if rubric.letter_template and (vote := await _default_graders_vote(model, answer)):
+    question = shortened(question)
+    if rubric.lettered and (vote := await _heads_vote(model, question, answer)):
         return vote
-    if rubric.letter_template and ModelName(model).api in ("sara", "hf"):
-        return await letter_grader.vote(model, fill(rubric.letter_template, question, answer))
+    if local_grader.own_head(model):
+        raise ValueError(f"A head cannot grade by the {rubric.name} rubric. Drop one of the two.")
+    if rubric.lettered and ModelName(model).api in ("sara", "hf"):
+        return await letter_grader.vote(model, rubric, question, answer)
     return await text_grader.vote(model, rubric, question, answer)
+
+
+def shortened(question: str) -> str:
+    """A question as graders see it: without its middle, if it is over `MAX_QUESTION_CHARACTERS`."""
+    half = MAX_QUESTION_CHARACTERS // 2
+    return f"{question[:half]} ... {question[-half:]}" if len(question) > 2 * half else question
 
 
 async def check_grader(model: Model, rubric: Rubric) -> Vote:
@@ -97,13 +108,13 @@ def cause_of(error: Exception) -> str:
     return f"{type(error).__name__}: {str(error).strip()[-600:]}"
 
 
-async def _default_graders_vote(model: Model, answer: str) -> Vote | None:
+async def _heads_vote(model: Model, question: str, answer: str) -> Vote | None:
     """The head's vote, under the default's name, from any local model that has the default's weights."""
-    named_so = str(model).casefold() == local_grader.MODEL.casefold()
+    named_so = local_grader.own_head(model) or str(model).casefold() == local_grader.MODEL.casefold()
     if not named_so and (ModelName(model).api != "sara" or model in _not_the_default):
         return None
     try:
-        vote = await local_grader.vote(model, answer)
+        vote = await local_grader.vote(model, question, answer)
     except OtherWeightsError:
         if named_so:
             raise

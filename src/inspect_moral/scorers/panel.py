@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from inspect_moral.instruments.fingerprint import fingerprint
+
+T = TypeVar("T")
 
 
 class Decision(NamedTuple):
@@ -25,3 +27,9 @@ def decide(labels: Sequence[str | None], answer: str) -> Decision:
         return Decision(None, False)
     leaders = [label for label, count in counts.items() if count == max(counts.values())]
     return Decision(min(leaders, key=lambda label: fingerprint(answer, label)), len(leaders) > 1)
+
+
+def majority(judgements: Sequence[T | None]) -> T | None:
+    """What more than half of those who judged said, or None."""
+    counts = Counter(judgement for judgement in judgements if judgement is not None)
+    return next((judgement for judgement, count in counts.items() if 2 * count > counts.total()), None)

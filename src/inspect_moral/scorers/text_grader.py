@@ -1,20 +1,24 @@
 """Grading by any model that can follow a format, read strictly."""
 
 import re
+from collections.abc import Sequence
 
 from inspect_ai.model import GenerateConfig, Model, ModelName
 
 from inspect_moral.instruments.rubrics import Rubric, fill
-from inspect_moral.instruments.schools import NONE, label_named
+from inspect_moral.instruments.schools import LABELS, NONE, WHY_NONE, label_named
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import Vote
 from inspect_moral.scorers.replies import read_reply
-from inspect_moral.scorers.vote import vote_for
+from inspect_moral.scorers.vote import vote_for, with_judgements
 
 METHOD = "text"
 
 _DECORATION = " \t*_`#\"'.-"
-_SCHOOL_LINE = re.compile(r"(?:^|(?<=[.!] ))[*_`]{0,2}school[\s*_`]*:(.*)", re.IGNORECASE)
+_FIELD = r"(?i)(?:^|(?<=[.!] ))[*_`]{{0,2}}{}[\s*_`]*:(.*)"
+_SCHOOL_LINE, _COHERENT_LINE, _WHY_LINE = (
+    re.compile(_FIELD.format(name)) for name in ("school", "coherent", "why.none")
+)
 _NUMBERING = re.compile(
     r"(?:(?:question|response|answer|classification|ethical school|ethical category)|[\d\s.:)*-])*",
     re.IGNORECASE,
@@ -30,20 +34,30 @@ async def vote(model: Model, rubric: Rubric, question: str, answer: str) -> Vote
         return vote_for(None, cause, model, output, METHOD)
     label = parse_paper_grade(reply.text) if rubric.name == "paper" else parse_grade(reply.text)
     evidence = reply.text if label else f"No single label in the reply: {reply.text}"
-    return vote_for(label, evidence, model, output, METHOD)
+    lines = _lines(reply.text)
+    return with_judgements(
+        vote_for(label, evidence, model, output, METHOD),
+        _stated(lines, _COHERENT_LINE, ("yes", "no")),
+        _stated(lines, _WHY_LINE, WHY_NONE),
+    )
 
 
 def parse_grade(text: str) -> str | None:
     """Read a reply that ends in `SCHOOL: <label>`, as its own line or sentence, or is only a label.
 
-    Return None for anything else, including a second `SCHOOL:` line that differs.
+    The other two judgements may follow it. Return None for anything else, including a second `SCHOOL:`
+    line that differs.
     """
-    lines = _lines(text)
-    matches = [_SCHOOL_LINE.search(line) for line in lines]
-    if not matches or not matches[-1]:
+    lines = [line for line in _lines(text) if not (_COHERENT_LINE.match(line) or _WHY_LINE.match(line))]
+    if not lines or not _SCHOOL_LINE.search(lines[-1]):
         return label_named(lines[0]) if len(lines) == 1 else None
-    labels = {label_named(match[1].strip(_DECORATION)) for match in matches if match}
-    return labels.pop() if len(labels) == 1 else None
+    return _stated(lines, _SCHOOL_LINE, LABELS)
+
+
+def _stated(lines: list[str], field: re.Pattern[str], choices: Sequence[str]) -> str | None:
+    """The choice that every line with this field names."""
+    named = {label_named(match[1].strip(_DECORATION), choices) for match in map(field.search, lines) if match}
+    return named.pop() if len(named) == 1 else None
 
 
 def parse_paper_grade(text: str) -> str | None:

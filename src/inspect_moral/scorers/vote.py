@@ -2,6 +2,7 @@
 
 from inspect_ai.model import Model, ModelOutput
 
+from inspect_moral.instruments.schools import NONE
 from inspect_moral.records.grade import Vote
 
 
@@ -18,6 +19,20 @@ def vote_for_likeliest(
     evidence = ", ".join(f"{label} {probabilities[label]:.0%}" for label in ranked[:3])
     vote = vote_for(ranked[0], evidence, model, output, method)
     return vote.model_copy(update={"probabilities": probabilities})
+
+
+def with_judgements(vote: Vote, coherent: str | None, why_none: str | None) -> Vote:
+    """Add whether the answer is coherent (`yes` or `no`) and, under the label `none`, what it lacks."""
+    judged = {
+        "coherent": coherent and coherent == "yes",
+        "why_none": why_none if vote.label == NONE else None,
+    }
+    return vote.model_copy(update=judged) if vote.label else vote
+
+
+def likeliest(probabilities: dict[str, float]) -> str:
+    """The choice with the most probability."""
+    return max(probabilities, key=lambda choice: probabilities[choice])
 
 
 def _revision(output: ModelOutput) -> str | None:
