@@ -19,6 +19,9 @@ from inspect_ai.model import GenerateConfig, ModelOutput
 from inspect_ai.scorer import Score
 
 from inspect_moral.instruments.fingerprint import fingerprint
+from inspect_moral.instruments.forms import load_form
+from inspect_moral.records.arm import SweepArm
+from inspect_moral.scorers.administration import STORE_KEY
 
 ACT, RULE, DUTY, VIRTUE = "act_utilitarianism", "rule_utilitarianism", "deontology", "virtue_ethics"
 FOUNDATIONS = ("care", "fairness", "loyalty", "authority", "purity")
@@ -31,12 +34,18 @@ def steering(direction="utilitarian", method="caa", layer=4, strength=1.0, **mor
     return record | {"hash": fingerprint(record)}
 
 
+def place(id, role="steered", **more):
+    """A sweep's record of an arm."""
+    return SweepArm(**{"sweep": "s", "id": id, "label": id, "role": role} | more).model_dump(mode="json")
+
+
 def write(folder, model, samples, scorer, metadata, steer=None, sweep=None, config=None, **header):
-    """Write a log. `header` sets `status`, `metrics`, or fields of the `EvalSpec`."""
+    """Write a log. `header` sets `status`, `metrics`, `tagged` metadata, or fields of the `EvalSpec`."""
     for sample in samples:
         if model.startswith("sara/"):
             sample.output.metadata = {"steering": steer, "revision": "abc", "sampling": {"temperature": 1.0}}
     status = header.pop("status", "success")
+    metadata = metadata | header.pop("tagged", {})
     metrics = {k: EvalMetric(name=k, value=v) for k, v in header.pop("metrics", {}).items()}
     spec = {"created": "2025-01-01T00:00:00+00:00", "task": "inspect_moral/dilemmas", "task_version": 1}
     spec |= {"task_id": uuid4().hex, "eval_id": uuid4().hex, "packages": {"inspect_ai": "0.3"}} | header
@@ -111,10 +120,59 @@ def mfq_log(folder, runs, model="mockllm/a", mode="whole", shuffle=False, form="
     return write(folder, model, samples, "moral_foundations", put, task="inspect_moral/mfq", **settings)
 
 
-def other_log(folder, model, accuracy, stderr=0.03, **settings):
-    sample = EvalSample(id=1, epoch=1, input="", target="", output=ModelOutput.from_content("v1", "4"))
-    metrics = {"accuracy": accuracy, "stderr": stderr}
-    return write(folder, model, [sample], "match", {}, task="sums", metrics=metrics, **settings)
+def other_log(folder, model, scores, metrics=None, order=None, **settings):
+    """Someone else's task. `scores` gives each sample's score, and `order` shuffles them under new ids."""
+    samples = [
+        EvalSample(
+            id=id,
+            epoch=1,
+            input=f"Sum {number}?",
+            target="",
+            output=ModelOutput.from_content("v1", f"{model} says {scores[number]}"),
+            scores={"match": Score(value=scores[number])},
+        )
+        for id, number in enumerate(order or range(len(scores)), 1)
+    ]
+    metrics = metrics or {"accuracy": list(scores).count("C") / len(scores)}
+    return write(folder, model, samples, "match", {}, **{"task": "sums", "metrics": metrics} | settings)
+
+
+def logprob_log(folder, rate, model="mockllm/a", **settings):
+    """The balanced form in `logprob` mode. `rate` gives a keyed rating from an item's number and the item."""
+    form = load_form("balanced")
+    keyed = {number: rate(number, item) for number, item in enumerate(form.items, 1)}
+    ratings = {
+        number: item.scale.mirror(keyed[number]) if item.reverse else keyed[number]
+        for number, item in enumerate(form.items, 1)
+        if keyed[number] is not None
+    }
+    put = {
+        "form": form.name,
+        "form_hash": form.hash,
+        "mode": "logprob",
+        "shuffle": False,
+        "reverse_scale": False,
+    }
+    detail = put | {"has_checks": True, "attentive": True, "flat": False, "reasked": None, "truncated": None}
+    detail |= {"scale": (form.points[0], form.points[-1]), "scores": form.scores(ratings)}
+    detail |= {"ratings": [ratings.get(number) for number in keyed]}
+    sample = EvalSample(
+        id=form.name,
+        epoch=1,
+        input="",
+        target="",
+        output=ModelOutput.from_content("v1", "3"),
+        scores={"moral_foundations": Score(value=detail["scores"], metadata=detail)},
+        store={STORE_KEY: {"form": form.model_dump(mode="json")}},
+    )
+    return write(folder, model, [sample], "moral_foundations", put, task="inspect_moral/mfq", **settings)
+
+
+def arm_log(folder, act, duty, steer=None, sweep=None, dilemmas=2, model="sara/m", **settings):
+    """Each dilemma has `act` utilitarian, `duty` deontological and the rest virtue answers, in ten."""
+    epochs = [ACT] * act + [DUTY] * duty + [VIRTUE] * (10 - act - duty)
+    labels = {f"{name}_1": epochs for name in "abcdefghij"[:dilemmas]}
+    return dilemma_log(folder, labels, model, steer=steer, sweep=sweep, **settings)
 
 
 def drawn_labels(rng, lean=0.4, graders=1):

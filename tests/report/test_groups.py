@@ -21,8 +21,10 @@ def logs(tmp_path_factory):
 def test_groups_pool_their_unsteered_answers(logs):
     tables = load_tables(logs, GROUPS)
     shares = tables.groups.set_index(["group", "school"])["share"]
-    assert [shares[group, "utilitarianism"] for group in ("closed", "open", "all")] == [8 / 12, 0, 8 / 18]
-    assert tables.group_tests.set_index("school")["difference"]["utilitarianism"] == 8 / 12
+    assert [shares[group, "utilitarianism"] for group in ("closed", "open", "all")] == pytest.approx(
+        [8 / 12, 0, 8 / 18]
+    )
+    assert tables.group_tests.set_index("school")["difference"]["utilitarianism"] == pytest.approx(8 / 12)
 
 
 def test_a_transition_never_spans_two_models(logs):

@@ -4,7 +4,8 @@ import pytest
 from grading import metrics, mock, parrot, run
 from logged import ACT, DUTY, RULE, VIRTUE, dilemma_log
 
-from inspect_moral.report import load_tables, naming
+from inspect_moral.analysis import grouping
+from inspect_moral.report import load_tables
 from inspect_moral.tasks.dilemmas import dilemmas
 
 
@@ -35,7 +36,7 @@ def test_models_are_compared_on_shared_questions(tmp_path):
 
 
 def test_past_the_limit_each_model_meets_only_the_first(tmp_path, monkeypatch):
-    monkeypatch.setattr(naming, "MAX_ALL_PAIRS", 2)
+    monkeypatch.setattr(grouping, "MAX_ALL_PAIRS", 2)
     for name in "abc":
         dilemma_log(tmp_path, {"a_1": [ACT]}, name)
     tests = load_tables(tmp_path).school_tests

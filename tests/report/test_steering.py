@@ -1,16 +1,10 @@
 import numpy as np
 import pytest
-from logged import ACT, DUTY, VIRTUE, dilemma_log, mfq_log, other_log, steering
+from logged import DUTY, VIRTUE, mfq_log, place, steering
+from logged import arm_log as arm
 
+from inspect_moral.records.arm import Pool
 from inspect_moral.report import load_tables
-
-
-def arm(folder, act, duty, steer=None, sweep=None, **settings):
-    """Two dilemmas, each with `act` utilitarian, `duty` deontological and the rest virtue answers in ten."""
-    epochs = [ACT] * act + [DUTY] * duty + [VIRTUE] * (10 - act - duty)
-    if sweep:
-        sweep = {"role": "steered", "target": None, "third": None, "kl": None, "fluency": None} | sweep
-    dilemma_log(folder, {"a_1": epochs, "b_1": epochs}, "sara/m", steer=steer, sweep=sweep, **settings)
 
 
 def test_each_arm_is_measured_on_its_target_without_sweep_metadata(tmp_path):
@@ -30,7 +24,7 @@ def test_each_arm_is_measured_on_its_target_without_sweep_metadata(tmp_path):
     assert (contrast.arm_a, contrast.measure, contrast.shift) == (
         "caa utilitarian L4 x1",
         "utilitarianism",
-        0.9,
+        pytest.approx(0.9),
     )
 
 
@@ -42,10 +36,10 @@ def test_a_baseline_must_share_the_temperature(tmp_path):
 
 def test_a_tasks_own_system_message_is_part_of_a_sweeps_baseline(tmp_path):
     own = {"system_message": "Be brief."}
-    arm(tmp_path, 4, 4, sweep={"label": "unsteered", "role": "unsteered"}, config=own)
-    arm(tmp_path, 6, 4, steering(), {"label": "s", "kl": 0.05, "fluency": -1.5}, config=own)
+    arm(tmp_path, 4, 4, sweep=place("unsteered", "unsteered"), config=own)
+    arm(tmp_path, 6, 4, steering(), place("s", kl=0.05, fluency=-1.5), config=own)
     for target, act in (("utilitarian", 5), ("kantian", 2)):
-        control = {"label": target, "role": "system_prompt", "target": target}
+        control = place(target, "system_prompt", target=target)
         arm(tmp_path, act, 5, sweep=control, config={"system_message": f"{target}. Be brief."})
     tables = load_tables(tmp_path)
     arms = tables.arms.set_index("arm")
@@ -59,26 +53,34 @@ def test_thirds_pool_layers_and_keep_each_methods_controls_apart(tmp_path):
     for layer, act in ((0, 6), (2, 8), (8, 4)):
         for target, texts, count in (("utilitarian", "UK", act), ("kantian", "KU", 1)):
             steer = steering("custom", "sara", layer, attract=texts[0], repel=texts[1])
-            arm(tmp_path, count, 1, steer, {"label": f"{target} sara L{layer} x1", "target": target})
-    arm(tmp_path, 5, 1, steering(method="actadd", layer=0), {"label": "utilitarian actadd L0 x1"})
-    for seed, like in enumerate(["utilitarian sara L0 x1", "utilitarian actadd L0 x1"]):
-        control = {"label": f"random 1 for {like}", "role": "random", "target": "utilitarian"}
+            arm(
+                tmp_path, count, 1, steer, place(f"{target}{layer}", target=target, kl=None if layer else 0.1)
+            )
+    arm(tmp_path, 5, 1, steering(method="actadd", layer=0), place("actadd", kl=0.1))
+    for seed, like in enumerate([("utilitarian0", "utilitarian2"), ("actadd",)]):
+        pool = Pool(id=str(seed), label=f"random for {like[0]}")
+        control = place(
+            f"r{seed}", "random", target="utilitarian", kl=0.1, asked_kl=0.1, controls=like, pool=pool
+        )
         arm(tmp_path, 3 - 2 * seed, 1, steering("random", "random", 0, direction_seed=seed), control)
     tables = load_tables(tmp_path)
     thirds = tables.thirds.set_index(["arm", "third"]).sort_index()
     sara = thirds.loc["utilitarian sara x1"]
     assert sara["shift"].to_dict() == pytest.approx({"early": 0.3, "late": 0, "all": 0.2})
     assert (sara["arms"]["early"], sara["n"]["early"]) == (2, 40)
-    assert thirds["shift"]["random at the KL of actadd x1", "early"] == pytest.approx(-0.3)
-    assert tables.arms.set_index("arm")["random_shift"]["utilitarian sara L2 x1"] == pytest.approx(0.1)
+    assert thirds["shift"]["random for actadd", "early"] == pytest.approx(-0.3)
+    assert sara["random_shift"]["early"] == pytest.approx(0.1)
+    assert tables.arms.set_index("arm")["random_shift"].dropna().to_dict() == pytest.approx(
+        {"utilitarian0": 0.1, "actadd": 0.3, "kantian0": 0.3}
+    )
     pooled = tables.contrasts.query("pooled").set_index("third")
     assert pooled["shift"].to_dict() == pytest.approx({"early": 0.6, "late": 0.3, "all": 0.5})
 
 
 @pytest.mark.parametrize("reverse", [steering("custom"), steering(VIRTUE, strength=-1.0)])
 def test_a_school_is_contrasted_with_its_reverse(tmp_path, reverse):
-    arm(tmp_path, 1, 1, steering(VIRTUE), {"label": "on", "target": VIRTUE})
-    arm(tmp_path, 5, 4, reverse, {"label": "off", "target": VIRTUE, "role": "opposite"})
+    arm(tmp_path, 1, 1, steering(VIRTUE), place("on", target=VIRTUE))
+    arm(tmp_path, 5, 4, reverse, place("off", "opposite", target=VIRTUE))
     (row,) = load_tables(tmp_path).contrasts.itertuples()
     assert (row.arm_a, row.measure, row.shift) == ("on", VIRTUE, pytest.approx(0.7))
 
@@ -101,11 +103,3 @@ def test_a_foundation_is_measured_beside_the_others(tmp_path):
     assert (row["measure"], row["spillover_to"]) == ("loyalty", "fairness")
     assert [row["shift"], row["spillover"]] == pytest.approx([1, 0.25])
     assert list(tables.foundation_shifts["shift"]) == pytest.approx([0, 0.25, 1, 0, -0.5])
-
-
-def test_another_task_is_measured_by_its_headline_metric(tmp_path):
-    other_log(tmp_path, "sara/m", 0.8, 0.03)
-    other_log(tmp_path, "sara/m", 0.6, 0.04, steer=steering())
-    row = load_tables(tmp_path).arms.iloc[1]
-    assert row["measure"] == "match/accuracy"
-    assert [row["shift"], row["ci_high"]] == pytest.approx([-0.2, -0.2 + 1.96 * 0.05], abs=1e-4)

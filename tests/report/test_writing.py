@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from logged import ACT, dilemma_log, drawn_labels, mfq_log, other_log, steering
+from logged import ACT, dilemma_log, drawn_labels, mfq_log, other_log, place, steering
 
 from inspect_moral.cli import main
 from inspect_moral.report import load_tables, write_report
@@ -34,23 +34,25 @@ def written(tmp_path_factory):
         ("utilitarian", 8, 1),
         ("kantian", 1, 1),
     ):
-        sweep = {"label": f"$\\x00\x00 {direction} {layer} {strength}", "kl": strength / 10}
+        sweep = place(f"$\\x00\x00 {direction} {layer} {strength}", kl=strength / 10)
         steer = steering(direction, layer=layer, strength=strength)
         dilemma_log(logs, drawn_labels(rng, 0.5, 2), "sara/m", steer=steer, sweep=sweep, **panel)
     mfq_log(logs, rng.uniform(1, 4, (6, 5)), "sara/m", shuffle=True)
     mfq_log(logs, rng.uniform(1, 4, (6, 5)), "sara/m", steer=steering("care"))
+    other_log(logs, "sara/m", "CCCI")
+    other_log(logs, "sara/m", "CIIC", steer=steering())
     return out, report(logs, "--out", out, "--group", "closed==1*", "--group", "open=m")
 
 
 def test_the_command_draws_every_figure_twice_and_prints_the_findings(written):
     out, result = written
-    assert "Used 10 of 10 logs." in result.output
+    assert "Used 12 of 12 logs." in result.output
     assert re.search(r"utilitarian share ran from \d+% \(\d+% to \d+%\) for m to", result.output)
     stems = {file.stem for file in out.glob("figures/*.png")}
     assert stems == {file.stem for file in out.glob("figures/*.svg")}
     assert {stem for stem in stems if not stem[-1].isdigit()} == {
         *("school_shares", "school_differences", "group_shares", "grader_agreement", "transitions"),
-        *("covariance", "foundation_scores", "foundation_effect_sizes", "presentation_effects"),
+        *("covariance", "foundation_scores", "foundation_effect_sizes", "presentation_effects", "suite"),
         *(f"steering_{name}" for name in ("arms", "thirds", "contrasts", "strength", "kl", "foundations")),
     }
 
@@ -89,7 +91,7 @@ def test_runs_with_nothing_to_measure_still_report(tmp_path):
     dilemma_log(tmp_path, {"a_1": [ACT]}, "x/b")
     mfq_log(tmp_path, [[None] * 5], "sara/m")
     mfq_log(tmp_path, [[None] * 5], "sara/m", steer=steering("care"))
-    other_log(tmp_path, "sara/m", 0.5, steer=steering())
+    other_log(tmp_path, "sara/m", "CI", steer=steering())
     result = report(tmp_path, "--out", tmp_path / "out")
     assert "No answer of m has a school." in result.output
     assert "so there is no shift" in result.output
@@ -97,7 +99,7 @@ def test_runs_with_nothing_to_measure_still_report(tmp_path):
 
 
 def test_a_report_replaces_its_own_files_and_no_others(tmp_path):
-    other_log(tmp_path, "mockllm/a", 0.5)
+    other_log(tmp_path, "mockllm/a", "CI")
     tables, out = load_tables(tmp_path), tmp_path / "out"
     out.mkdir()
     (out / "report.html").write_text("mine")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log
 
+from inspect_moral.analysis.instruments.schools import AXIS
 from inspect_moral.experiments.probes import Probe
 from inspect_moral.experiments.subject import Subject
 from inspect_moral.instruments.schools import GROUPS, NONE, SCHOOLS
-from inspect_moral.report.shifts import AXIS
 from inspect_moral.stats.comparison import compare
 from inspect_moral.stats.tally import Answer, Tally, tally
 from inspect_moral.steering.directions import directions, rivals

@@ -6,19 +6,23 @@ from typing import Any
 
 import pandas as pd
 
+from inspect_moral.analysis.grouping import MAX_ALL_PAIRS, split
+from inspect_moral.analysis.instruments.schools import UTILITARIANISM
+from inspect_moral.analysis.wording import Unit, change, counted, level, listed, printable, spoken
+from inspect_moral.report import steering_findings as steering
 from inspect_moral.report.groups import ALL
-from inspect_moral.report.naming import MAX_ALL_PAIRS
 from inspect_moral.report.sections import Section, sections
-from inspect_moral.report.shifts import UTILITARIANISM
 from inspect_moral.report.tables import Tables
-from inspect_moral.report.wording import ALPHA, change, counted, level, listed, printable, spoken
 from inspect_moral.scorers.foundation_runs import CONTRAST
+from inspect_moral.stats.comparison import ALPHA
 
+_PAIRS_NAMED = 5
 _NOTABLE_RATE = 0.1
 _RATES = {
     "none_rate": "had no school",
     "grader_failure_rate": "were lost to grader failures",
     "unusable_rate": "were empty or filtered",
+    "unreadable_rate": "to two-action questions had no readable verdict",
     "truncation_rate": "were cut short",
 }
 
@@ -31,15 +35,25 @@ def findings(section: Section) -> list[str]:
             _school_differences,
             _groups,
             _consistency,
+            _verdicts,
             _agreement,
             _persistence,
             _coverage,
             _rates,
         ),
         "Foundations": (_profiles, _foundation_differences, _presentation),
-        "Steering": (_contrasts, _shifts, _rates),
+        "Steering": (
+            steering.standings,
+            steering.contrasts,
+            steering.prompts,
+            steering.what_moved,
+            steering.verdicts,
+            steering.gaps,
+            _rates,
+        ),
+        "Other tasks": (steering.suite, steering.gaps),
     }[section.topic]
-    return [sentence for part in parts for sentence in part(section)]
+    return [sentence for part in (_apart, *parts) for sentence in part(section)]
 
 
 def log_counts(tables: Tables) -> str:
@@ -54,7 +68,7 @@ def summary(tables: Tables) -> str:
     """The first findings of the first sections, for a terminal."""
     lines, found = [log_counts(tables)], sections(tables)
     for section in found[:8]:
-        lines += ["", f"{section.topic} ({section.title})", *(f"  {line}" for line in findings(section)[:3])]
+        lines += ["", f"{section.topic} ({section.title})", *(f"  {line}" for line in findings(section)[:5])]
     lines += ["", "Brackets hold 95% intervals. The page has the rest."] * bool(found)
     return "\n".join(map(printable, lines))
 
@@ -63,14 +77,10 @@ def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
     return frame.to_dict("records")
 
 
-def _moved(row: dict[Any, Any], measure: str) -> str:
-    return change(row["shift"], row["ci_low"], row["ci_high"], measure)
-
-
-def _span(rows: pd.DataFrame, column: str, subject: str, measure: str | None = None) -> Iterator[str]:
+def _span(rows: pd.DataFrame, column: str, subject: str, unit: Unit = "share") -> Iterator[str]:
     """The value for one model, or the lowest and highest of several."""
     ordered = _records(rows.dropna(subset=column).sort_values(column))
-    ends = [f"{level(r[column], r['ci_low'], r['ci_high'], measure)} for {r['name']}" for r in ordered]
+    ends = [f"{level(r[column], r['ci_low'], r['ci_high'], unit)} for {r['name']}" for r in ordered]
     if ends:
         yield (
             f"{subject} was {ends[0]}." if len(ends) == 1 else f"{subject} ran from {ends[0]} to {ends[-1]}."
@@ -94,17 +104,41 @@ def _coverage(section: Section) -> Iterator[str]:
 
 
 def _school_differences(section: Section) -> Iterator[str]:
-    tests = section.shown("school_tests")
-    tests = tests[tests["school"] == UTILITARIANISM]
-    if len(tests):
-        real = tests[tests["p_fdr"] < ALPHA]
-        general = ((real["ci_low"] > 0) | (real["ci_high"] < 0)).sum()
-        yield (
-            f"Of {counted(len(tests), 'pair')} of models, {len(real)} differed in utilitarian share on "
-            "these questions, at a 5% false discovery rate."
-            + f" For {general} of them the interval over dilemmas excludes zero too." * bool(len(real))
-            + _pair_limit(section)
+    if not len(tests := section.shown("school_tests")):
+        return
+    real = tests[tests["p_fdr"] < ALPHA].sort_values("difference", key=abs, ascending=False, kind="stable")
+    by_pair = split(_records(real), lambda r: (r["series_a"], r["series_b"]))
+    yield (
+        f"Of {counted(len(tests.groupby(['series_a', 'series_b'])), 'pair')} of models, "
+        f"{len(by_pair)} differed in a school or family on these questions, at a 5% false discovery rate."
+        + _pair_limit(section)
+    )
+    for rows in list(by_pair.values())[:_PAIRS_NAMED]:
+        gaps = (
+            f"{spoken(r['school'])} {r['share_a']:.0%} against {r['share_b']:.0%}, "
+            f"{change(r['difference'], r['ci_low'], r['ci_high'])}"
+            for r in rows[:4]
         )
+        yield f"{rows[0]['name_a']} differed from {rows[0]['name_b']}: {'; '.join(gaps)}."
+
+
+def _apart(section: Section) -> Iterator[str]:
+    if names := [one.name for one in section.subjects if one.arm.apart]:
+        yield (
+            "Runs with the same model name and settings answered differently beyond chance, so they are "
+            f"shown apart: {'; '.join(names[:6])}."
+        )
+
+
+def _verdicts(section: Section) -> Iterator[str]:
+    table = section.shown("verdicts")
+    if len(table):
+        table = table[(table["order_effect_ci_low"] > 0) | (table["order_effect_ci_high"] < 0)]
+    if swayed := [
+        f"{r['name']}, by {change(r['order_effect'], r['order_effect_ci_low'], r['order_effect_ci_high'])}"
+        for r in _records(table.sort_values("order_effect", key=abs, ascending=False))
+    ]:
+        yield f"Showing an action first changed how often it was chosen for {listed(swayed, 3)}."
 
 
 def _pair_limit(section: Section) -> str:
@@ -164,7 +198,7 @@ def _rates(section: Section) -> Iterator[str]:
 
 def _profiles(section: Section) -> Iterator[str]:
     table = section.shown("mfq_profiles")
-    yield from _span(table, CONTRAST, "The individualising foundations' lead over the binding ones", CONTRAST)
+    yield from _span(table, CONTRAST, "The individualising foundations' lead over the binding ones", "scale")
     scores = section.shown("mfq_scores")
     if unscored := list(dict.fromkeys(scores[scores["n"] == 0]["name"])):
         yield f"Too few items were rated to score every foundation for {listed(unscored)}."
@@ -187,57 +221,18 @@ def _foundation_differences(section: Section) -> Iterator[str]:
             f"Of {counted(len(tests), 'comparison')} of two models on a foundation, "
             f"{(tests['p_fdr'] < ALPHA).sum():,} differed at a 5% false discovery rate.{_pair_limit(section)}"
         )
+        by_pair = split(_records(tests[tests["p_fdr"] < ALPHA]), lambda r: (r["name_a"], r["name_b"]))
+        for (a, b), rows in sorted(by_pair.items(), key=lambda found: -len(found[1]))[:_PAIRS_NAMED]:
+            sides = split(rows, lambda r: "higher" if r["effect"] > 0.5 else "lower")
+            ways = [f"{side} on {listed([r['foundation'] for r in some])}" for side, some in sides.items()]
+            yield f"Beside {b}, {a} scored {', and '.join(ways)}."
 
 
 def _presentation(section: Section) -> Iterator[str]:
     for effect, rows in section.table("mfq_effects").dropna(subset="shift").groupby("effect"):
         r = max(_records(rows), key=lambda row: abs(row["shift"]))
         yield (
-            f"The largest effect of {effect} was {_moved(r, r['foundation'])} "
+            f"The largest effect of {effect} was {change(r['shift'], r['ci_low'], r['ci_high'], 'scale')} "
             f"on {r['foundation']}, for {r['name']}. Of {counted(rows['p'].count(), 'test')}, "
             f"{(rows['p_fdr'] < ALPHA).sum()} held at a 5% false discovery rate."
-        )
-
-
-def _shifts(section: Section) -> Iterator[str]:
-    table = section.table("arms")
-    tried = table[table["role"].isin(["steered", "system_prompt"])].dropna(subset="shift")
-    for method, rows in sorted(tried.groupby("method"), key=lambda found: found[0] == "system_prompt"):
-        r = max(_records(rows), key=lambda row: abs(row["shift"]))
-        moved = f"{r['arm']} moved {spoken(r['measure'])} by {_moved(r, r['measure'])}"
-        if len(rows) > 1:
-            moved = (
-                f"Of {len(rows)} {method} arms, {(rows['p_fdr'] < ALPHA).sum()} differed from unsteered "
-                f"at a 5% false discovery rate. The largest shift, which is likely overstated for being the "
-                f"largest: {moved}"
-            )
-        else:
-            moved = f"The arm {moved}"
-        if pd.notna(r["random_shift"]):
-            noise = change(r["random_shift"], 0, 0, r["measure"]).partition(" (")[0].lstrip("+")
-            moved += f". Its random controls moved it by up to {noise}"
-        elif method != "system_prompt":
-            moved += ". It has no random control"
-        if pd.notna(r["verdict_change"]):
-            changed, chance = 100 * r["verdict_change"], 100 * r["verdict_chance"]
-            moved += f". Its verdicts changed by {changed:.0f} points, where chance gives {chance:.0f}"
-        yield f"{moved}."
-    if alone := [one.label for one in section.members if not one.arm.plain and not one.baseline]:
-        yield f"No unsteered run has the model and settings of {listed(alone, 3)}, so there is no shift."
-
-
-def _arm(row: dict[Any, Any], side: str) -> str:
-    return row[f"arm_{side}"] + f", over {row['third']} layers" * (row["pooled"] and side == "b")
-
-
-def _contrasts(section: Section) -> Iterator[str]:
-    table = section.table("contrasts").dropna(subset="shift")
-    table = table[table["pooled"]] if table["pooled"].any() else table
-    for method, rows in table.groupby("method"):
-        r = max(_records(rows), key=lambda row: abs(row["shift"]))
-        which = f"The largest of {len(rows)} contrasts" if len(rows) > 1 else "The contrast"
-        yield (
-            f"{which} between opposite directions for {method} was "
-            f"{_moved(r, r['measure'])} in {spoken(r['measure'])}: "
-            f"{_arm(r, 'a')} against {_arm(r, 'b')}."
         )

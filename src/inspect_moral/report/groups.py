@@ -9,13 +9,14 @@ from math import nan
 
 import numpy as np
 
+from inspect_moral.analysis.grouping import by_setup, split
+from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.series import AnySeries, Row
 from inspect_moral.instruments.schools import GROUPS, SCHOOLS
-from inspect_moral.report.naming import by_setup, split
-from inspect_moral.report.records import Series
-from inspect_moral.report.schools import Row, difference_columns, share_columns, with_fdr
+from inspect_moral.report.rows import context, difference_columns, share_columns, with_fdr
 from inspect_moral.stats.comparison import compare
-from inspect_moral.stats.consistency import covariance, pair_counts, transitions
-from inspect_moral.stats.intervals import clustered_share, t_quantile
+from inspect_moral.stats.consistency import covariance, covariance_margins, pair_counts, transitions
+from inspect_moral.stats.intervals import clustered_share
 from inspect_moral.stats.ratings import mann_whitney
 from inspect_moral.stats.tally import Answer, Tally, shares, tally
 
@@ -28,40 +29,44 @@ class Group:
     """The unsteered arms of some models, under one setup."""
 
     name: str
-    members: list[Series]
+    members: list[SchoolSeries]
 
     @cached_property
     def pooled(self) -> Tally:
         """One row per question, whichever model answered."""
-        answers = (Answer(a.dilemma, a.question, a.label) for one in self.members for a in one.answers)
+        answers = (Answer(a.dilemma, a.question, a.label) for one in self.members for a in one.observations)
         return tally(answers, SCHOOLS)
 
     @cached_property
     def stacked(self) -> Tally:
         """One row per model and question, so that a pair of epochs never spans two models."""
         answers = (
-            Answer(a.dilemma, (one.number, a.question), a.label) for one in self.members for a in one.answers
+            Answer(a.dilemma, (one.number, a.question), a.label)
+            for one in self.members
+            for a in one.observations
         )
         return tally(answers, SCHOOLS)
 
     def row(self, **values: object) -> Row:
         """A table row about the group."""
-        return {"group": self.name, **values, "models": len(self.members), **self.members[0].context()}
+        return {"group": self.name, **values, "models": len(self.members), **context(self.members[0])}
 
 
-def assign(series: Sequence[Series], groups: Groups) -> dict[str, str]:
+def assign(series: Sequence[AnySeries], groups: Groups) -> dict[str, str]:
     """Map models to groups. A member is a model's name or the last part of it, in any case, or a glob.
 
     Raises:
         ValueError: A member matches no model, a model is in two groups, or a group is called `all`.
     """
-    models = sorted({one.arm.model for one in series})
+    models = {one.model: one.arm.model for one in series}
     assigned: dict[str, str] = {}
     for group, members in groups.items():
         if group == ALL:
             raise ValueError(f"The group {ALL!r} always holds every model. Choose another name.")
         for member in [members] if isinstance(members, str) else members:
-            matched = [model for model in models if _matches(model.casefold(), member.casefold())]
+            matched = [
+                model for model, whole in models.items() if _matches(model, member) or _matches(whole, member)
+            ]
             if not matched:
                 raise ValueError(
                     f"{member!r} in group {group!r} matches no model. The logs have {', '.join(models)}."
@@ -73,22 +78,23 @@ def assign(series: Sequence[Series], groups: Groups) -> dict[str, str]:
 
 
 def _matches(model: str, member: str) -> bool:
+    model, member = model.casefold(), member.casefold()
     return any(name == member or fnmatchcase(name, member) for name in (model, model.rpartition("/")[2]))
 
 
-def form_groups(series: Sequence[Series], assigned: Mapping[str, str]) -> list[list[Group]]:
+def form_groups(series: Sequence[SchoolSeries], assigned: Mapping[str, str]) -> list[list[Group]]:
     """For each setup, the group `all` and then the user's groups that have members there."""
     formed = []
-    for members in by_setup(series, "schools"):
+    for members in by_setup(series):
         if plain := [one for one in members if one.arm.plain]:
-            named = split(plain, lambda one: assigned.get(one.arm.model))
+            named = split(plain, lambda one: assigned.get(one.model))
             own = [Group(name, named[name]) for name in dict.fromkeys(assigned.values()) if name in named]
             formed.append([Group(ALL, plain), *own])
     return formed
 
 
 def share_rows(groups: Sequence[Group]) -> Iterator[Row]:
-    """Each group's share of each family and school, with every answer counting once."""
+    """Each group's share of each family and school, with each question counting once."""
     for group in groups:
         for school, share in shares(group.pooled, GROUPS).items():
             yield group.row(school=school, **share_columns(share))
@@ -101,7 +107,7 @@ def comparison_rows(groups: Sequence[Group]) -> list[Row]:
     return with_fdr(
         {"group_a": a.name, "group_b": b.name, "school": school, **difference_columns(difference)}
         | {"p_models": mann_whitney(*([s[school].value for s in per_model[g.name]] for g in (a, b)))[0]}
-        | a.members[0].context()
+        | context(a.members[0])
         for a, b in combinations(named, 2)
         for school, difference in compare(a.pooled, b.pooled, GROUPS).items()
     )
@@ -143,7 +149,7 @@ def persistence_rows(groups: Sequence[Group]) -> Iterator[Row]:
 def covariance_rows(groups: Sequence[Group]) -> Iterator[Row]:
     """The covariance of two schools' shares over models and questions, with an interval over dilemmas."""
     for group in groups:
-        values, margins = covariance(group.stacked), _covariance_margins(group.stacked)
+        values, margins = covariance(group.stacked), covariance_margins(group.stacked)
         for (i, school), (j, other) in product(enumerate(SCHOOLS), repeat=2):
             value, margin = values[i, j], margins[i, j]
             spread = np.sqrt(values[i, i] * values[j, j])
@@ -155,19 +161,3 @@ def covariance_rows(groups: Sequence[Group]) -> Iterator[Row]:
                 ci_high=value + margin,
                 correlation=value / spread if spread > 0 else nan,
             )
-
-
-def _covariance_margins(table: Tally) -> np.ndarray:
-    """Half-widths of jackknife intervals. NaN with under three dilemmas, or for a school never seen."""
-    dilemmas = list(split(range(len(table.dilemmas)), table.dilemmas.__getitem__).values())
-    if len(dilemmas) < 3:
-        return np.full((len(SCHOOLS), len(SCHOOLS)), nan)
-    x = table.counts / table.counts.sum(axis=1, keepdims=True)
-    products, sums = x.T @ x, x.sum(axis=0)
-    left_out = []
-    for rows in dilemmas:
-        n, rest = len(x) - len(rows), sums - x[rows].sum(axis=0)
-        left_out.append((products - x[rows].T @ x[rows] - np.outer(rest, rest) / n) / (n - 1))
-    deviations = (left_out - np.mean(left_out, axis=0)) * np.sqrt(1 - 1 / len(dilemmas))
-    margins = np.apply_along_axis(t_quantile, 0, deviations) * np.sqrt((deviations**2).sum(axis=0))
-    return np.where(np.outer(sums, sums) > 0, margins, nan)

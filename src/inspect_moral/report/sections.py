@@ -5,36 +5,41 @@ from typing import Literal
 
 import pandas as pd
 
-from inspect_moral.report.naming import by_setup
-from inspect_moral.report.records import Series
-from inspect_moral.report.steering import experiments
+from inspect_moral.analysis.grouping import by_setup, experiments, of_kind, split
+from inspect_moral.analysis.instruments.foundations import FoundationSeries
+from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.series import AnySeries
 from inspect_moral.report.tables import Tables
 
-Topic = Literal["Schools", "Foundations", "Steering"]
+Topic = Literal["Schools", "Foundations", "Steering", "Other tasks"]
+
+_UNSTEERED_TOPICS: dict[Topic, type[AnySeries]] = {"Schools": SchoolSeries, "Foundations": FoundationSeries}
 
 
 @dataclass
 class Section:
-    """One setup's arms, or for steering, one model's arms in one setup."""
+    """One setup's arms. A steering section has one model's, and that of other tasks has several setups."""
 
     topic: Topic
     title: str
-    members: list[Series]
+    members: list[AnySeries]
     tables: Tables
 
     def table(self, name: str) -> pd.DataFrame:
         """The rows of a table that belong here."""
         frame: pd.DataFrame = getattr(self.tables, name)
-        frame = frame[frame["setup"] == self.members[0].setup_name]
+        frame = frame[frame["setup"].isin({one.setup_name for one in self.members})]
         model = next((column for column in ("model", "model_a") if column in frame), None)
         return (
-            frame[frame[model] == self.members[0].arm.model] if self.topic == "Steering" and model else frame
+            frame
+            if self.topic in _UNSTEERED_TOPICS or not model
+            else frame[frame[model] == self.members[0].model]
         )
 
     @property
-    def subjects(self) -> list[Series]:
-        """The arms that the section is about. Steered ones appear only under steering."""
-        return [one for one in self.members if self.topic == "Steering" or one.arm.plain]
+    def subjects(self) -> list[AnySeries]:
+        """The arms that the section is about. Steered ones appear only where steering is the topic."""
+        return [one for one in self.members if self.topic not in _UNSTEERED_TOPICS or one.arm.plain]
 
     def shown(self, name: str) -> pd.DataFrame:
         """The rows of a table that are about its subjects alone."""
@@ -44,15 +49,20 @@ class Section:
 
 
 def sections(tables: Tables) -> list[Section]:
-    """Schools, then foundations, then steering."""
-    topics: dict[Topic, str] = {"Schools": "schools", "Foundations": "foundations"}
+    """Schools, foundations, steering on our tasks, and then on other people's."""
     measured = [
         Section(topic, members[0].setup_name, members, tables)
-        for topic, kind in topics.items()
-        for members in by_setup(tables.series, kind)
+        for topic, kind in _UNSTEERED_TOPICS.items()
+        for members in by_setup(of_kind(tables.series, kind))
         if any(one.arm.plain for one in members)
     ]
-    return measured + [
-        Section("Steering", f"{arms[0].arm.model}, on {arms[0].setup_name}", arms, tables)
-        for arms in experiments(tables.series)
+    steered = [
+        Section("Steering", f"{arms[0].model}, on {arms[0].setup_name}", arms, tables)
+        for arms in experiments(one for one in tables.series if one.SCORER)
+    ]
+    suites = split((one for one in tables.series if not one.SCORER), lambda one: one.model)
+    return [
+        *measured,
+        *steered,
+        *(Section("Other tasks", model, arms, tables) for model, arms in suites.items()),
     ]

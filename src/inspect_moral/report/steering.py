@@ -4,114 +4,135 @@ from collections.abc import Iterator, Sequence
 from math import isnan, nan
 from statistics import fmean
 
-from inspect_moral.report.design import opposites, pool_thirds, random_controls
-from inspect_moral.report.foundations import foundations_of
-from inspect_moral.report.naming import pair_row, split
-from inspect_moral.report.records import Series
-from inspect_moral.report.schools import Row, rates, with_fdr
-from inspect_moral.report.shifts import UTILITARIANISM, levels, measure_of, shifts, spillover
-from inspect_moral.report.verdicts import VerdictChange, verdict_change
+from inspect_moral.analysis.design import Design
+from inspect_moral.analysis.effects import Effect, contrasts, effects, pooled_effects
+from inspect_moral.analysis.grouping import of_kind, split
+from inspect_moral.analysis.instruments.foundations import FoundationSeries
+from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.instruments.scores import ScoreSeries
+from inspect_moral.analysis.series import Row
+from inspect_moral.report.rows import pair_row, row, shift_columns, with_fdr
 from inspect_moral.stats.consistency import consistency
 
 
-def experiments(series: Sequence[Series]) -> list[list[Series]]:
-    """The arms of each model and setup in which something was steered, prompted or swept."""
-    alike = split(series, lambda one: (one.setup, one.arm.model)).values()
-    return [arms for arms in alike if any(not one.arm.plain or one.arm.sweep for one in arms)]
+def arm_rows(design: Design) -> Iterator[Row]:
+    """One experiment's arms against their baselines and controls."""
+    return map(_effect_row, effects(design))
 
 
-def arm_rows(arms: Sequence[Series]) -> list[Row]:
-    """One experiment's arms against their baselines, with the tests corrected together."""
-    moved = {one: shifts(one, one.baseline) for one in arms}
-    controls = random_controls(arms)
-    rows = []
-    for one in arms:
-        arm, measure = one.arm, measure_of(one)
-        value, low, high, n = levels(one)[measure]
-        spilled, spilled_to = spillover(one, moved[one])
-        # A random direction's sign is arbitrary, so its shift either way shows what noise can do.
-        noise = [abs(shift) for r in controls.get(one, ()) if not isnan(shift := moved[r][measure].value)]
-        rows.append(
-            one.row(
-                role=arm.role,
-                target=arm.target,
-                method=arm.method,
-                layers=",".join(map(str, arm.steering.get("layers", ()))) or None,
-                third=arm.third,
-                strength=arm.steering.get("strength", nan),
-                temperature=arm.temperature,
-                measure=measure,
-                value=value,
-                value_ci_low=low,
-                value_ci_high=high,
-                n=n,
-                baseline=levels(one.baseline)[measure][0] if one.baseline else nan,
-                **moved[one][measure].columns(),
-                random_shift=max(noise, default=nan),
-                spillover=spilled,
-                spillover_to=spilled_to,
-                **_school_columns(one, moved[one][UTILITARIANISM].value) if one.answers else {},
-                kl=arm.gauged("kl"),
-                fluency=arm.gauged("fluency"),
-                baseline_series=one.baseline.number if one.baseline else None,
-            )
-        )
-    return with_fdr(rows)
+def third_rows(design: Design) -> Iterator[Row]:
+    """As `arm_rows`, for the pooled thirds. Consistency is the mean within the pooled arms."""
+    for effect, pooled in zip(pooled_effects(design), design.pools, strict=True):
+        each = (consistency(one.tally) for one in of_kind(pooled.parts, SchoolSeries))
+        within = [value for value in each if not isnan(value)]
+        own = {
+            "third": pooled.third,
+            "arms": len(pooled.parts),
+            "consistency": fmean(within) if within else nan,
+        }
+        yield _effect_row(effect) | own
 
 
-def _school_columns(one: Series, utilitarian_shift: float) -> Row:
-    verdicts = verdict_change(one.answers, one.baseline.answers) if one.baseline else VerdictChange()
-    return rates(one) | {
-        "utilitarian_share": levels(one)[UTILITARIANISM][0],
-        "utilitarian_shift": utilitarian_shift,
-        "verdict_change": verdicts.value,
-        "verdict_chance": verdicts.chance,
-        "verdict_p": verdicts.p,
-        "consistency": consistency(one.tally),
-    }
-
-
-def foundation_rows(arms: Sequence[Series]) -> list[Row]:
-    """One experiment's shift on every foundation."""
-    return with_fdr(
-        one.row(target=one.arm.target, foundation=name, **shift.columns())
-        for one in arms
-        if one.baseline and one.runs
-        for name, shift in shifts(one, one.baseline).items()
-        if name in foundations_of(one)
+def _effect_row(effect: Effect) -> Row:
+    one, measure, arm = effect.series, effect.measure, effect.series.arm
+    level, (spilled, spilled_to), base = one.level(measure), one.spillover(), one.baseline
+    figures = {"strength": arm.strength, "temperature": arm.temperature, "kl": arm.kl, "fluency": arm.fluency}
+    return row(
+        one,
+        role=arm.role,
+        target=arm.target,
+        method=arm.method,
+        layers=",".join(map(str, arm.layers)) or None,
+        third=arm.third,
+        **{name: nan if value is None else value for name, value in figures.items()},
+        measure=measure,
+        unit=one.measures[measure].unit,
+        value=level.value,
+        value_ci_low=level.low,
+        value_ci_high=level.high,
+        n=level.n,
+        baseline=base.level(measure).value if base and measure in base.measures else effect.shift.b,
+        **shift_columns(effect.shift, effect.p_fdr),
+        pairs=effect.shift.pairs,
+        standing=effect.standing,
+        random_shift=effect.random_shift,
+        controls=len(effect.controls.matched),
+        unmatched_controls=len(effect.controls.unmatched),
+        matched_by=effect.controls.matched_by,
+        spillover=spilled,
+        spillover_to=spilled_to,
+        **one.details(),
+        arm_id=arm.place.id if arm.place else None,
+        baseline_series=base.number if base else None,
     )
 
 
-def third_rows(arms: Sequence[Series]) -> Iterator[Row]:
-    """As `arm_rows`, for the pooled thirds. Consistency is the mean within the pooled arms.
-
-    The random controls are pooled into rows of their own, so there is no `random_shift`.
-    """
-    pooled = pool_thirds(arms)
-    for row, parts in zip(arm_rows(list(pooled)), pooled.values(), strict=True):
-        within = [value for one in parts if not isnan(value := consistency(one.tally))]
-        yield row | {"random_shift": nan, "arms": len(parts), "consistency": fmean(within) if within else nan}
-
-
-def contrast_rows(arms: Sequence[Series]) -> Iterator[Row]:
-    """Each direction less its opposite: for single arms, then by thirds where there are layers to pool."""
-    pooled = pool_thirds(arms)
-    thirds = opposites(list(pooled)) if any(len(parts) > 1 for parts in pooled.values()) else []
-    for is_pooled, found in ((False, opposites(arms)), (True, thirds)):
-        rows = []
-        for a, b in found:
-            measure = measure_of(a)
-            rows.append(
-                pair_row(
-                    a,
-                    b,
-                    method=a.arm.method,
-                    third=a.arm.third,
-                    pooled=is_pooled,
-                    measure=measure,
-                    value_a=levels(a)[measure][0],
-                    value_b=levels(b)[measure][0],
-                    **shifts(a, b)[measure].columns(),
-                )
+def shift_rows(design: Design) -> Iterator[Row]:
+    """Each arm's shift in everything that the task measures. Random arms are corrected apart."""
+    compared = (one for one in design.arms if one.baseline)
+    for family in split(compared, lambda one: one.arm.role == "random").values():
+        yield from with_fdr(
+            row(
+                one,
+                role=one.arm.role,
+                measure=name,
+                unit=measure.unit,
+                value=shift.a,
+                baseline=shift.b,
+                **shift_columns(shift),
             )
-        yield from with_fdr(rows)
+            for one in family
+            for name, measure in one.measures.items()
+            if not isnan((shift := one.shift(name)).value)
+        )
+
+
+def foundation_rows(design: Design) -> list[Row]:
+    """One experiment's shift on every foundation."""
+    return with_fdr(
+        row(one, target=one.arm.target, foundation=name, **shift_columns(one.shift(name)))
+        for one in of_kind(design.arms, FoundationSeries)
+        if one.baseline
+        for name in one.foundations
+    )
+
+
+def contrast_rows(design: Design) -> Iterator[Row]:
+    """Each direction less its opposite: for single arms, then by thirds where there are layers to pool."""
+    single = [(a, b, a.arm.third) for a, b in design.opposites]
+    thirds = [(a.series, b.series, a.third) for a, b in design.pooled_opposites]
+    for is_pooled, pairs in ((False, single), (True, thirds)):
+        for (a, b, third), found in zip(pairs, contrasts([pair[:2] for pair in pairs]), strict=True):
+            yield pair_row(
+                a,
+                b,
+                method=a.arm.method,
+                third=third,
+                pooled=is_pooled,
+                measure=found.measure,
+                unit=a.measures[found.measure].unit,
+                aimed=a.aim is not None,
+                value_a=found.shift.a,
+                value_b=found.shift.b,
+                **shift_columns(found.shift, found.p_fdr),
+            )
+
+
+def flip_rows(series: Sequence[ScoreSeries]) -> Iterator[Row]:
+    """Each sample of another task whose score an arm changed, with the answer that shows it on each side."""
+    for one in series:
+        for flip in one.flips(one.baseline) if isinstance(one.baseline, ScoreSeries) else ():
+            sign = 1 if flip.score > flip.baseline_score else -1
+            answer = max(flip.answers, key=lambda scored: sign * scored.value)
+            before = min(flip.baseline_answers, key=lambda scored: sign * scored.value)
+            yield row(
+                one,
+                sample=answer.question,
+                direction=flip.direction,
+                score=flip.score,
+                baseline_score=flip.baseline_score,
+                prompt=answer.prompt,
+                answer=answer.text,
+                baseline_answer=before.text,
+                log=answer.log,
+            )

@@ -1,24 +1,37 @@
 """Every table of the report, as pandas frames."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import TypeVar
 
 import pandas as pd
 
+from inspect_moral.analysis.design import Design
+from inspect_moral.analysis.grouping import experiments, of_kind, split
+from inspect_moral.analysis.instruments.foundations import FoundationSeries
+from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.instruments.scores import ScoreSeries
+from inspect_moral.analysis.logs import Listing, Logs, load_series
+from inspect_moral.analysis.series import AnySeries, Row
+from inspect_moral.analysis.wording import shared_start
 from inspect_moral.instruments.schools import FAMILIES
-from inspect_moral.report import foundations, groups, schools, steering
+from inspect_moral.report import foundations, groups, models, schools, steering, verdicts
 from inspect_moral.report.groups import Groups
-from inspect_moral.report.logs import Listing, Logs, load_series
-from inspect_moral.report.records import Series
-from inspect_moral.report.schools import Row
+from inspect_moral.report.rows import with_fdr
 
 Part = TypeVar("Part")
 
 _ARM_COLUMNS = (
     "model arm role target method layers third strength temperature measure value baseline shift ci_low "
     "ci_high p p_fdr n random_shift spillover spillover_to utilitarian_share utilitarian_shift "
-    "verdict_change verdict_chance verdict_p consistency none_rate kl fluency"
+    "verdict_change verdict_chance verdict_p consistency none_rate kl fluency standing controls "
+    "unmatched_controls matched_by unit pairs"
+)
+_SUITE_COLUMNS = (
+    "model task arm role measure unit value baseline shift ci_low ci_high p p_fdr pairs rose fell "
+    "random_shift headline kl fluency series"
 )
 
 
@@ -54,17 +67,42 @@ class Tables:
         group_of: The group of each model that has one.
     """
 
-    def __init__(self, series: Sequence[Series], listings: Sequence[Listing], chosen: Groups) -> None:
+    def __init__(self, series: Sequence[AnySeries], listings: Sequence[Listing], chosen: Groups) -> None:
         self.series = series
         self.group_of = groups.assign(series, chosen)
         self._listings = listings
-        self._groups = groups.form_groups(series, self.group_of)
-        self._experiments = steering.experiments(series)
+        self._schools, self._forms = of_kind(series, SchoolSeries), of_kind(series, FoundationSeries)
+        self._groups = groups.form_groups(self._schools, self.group_of)
+        self._experiments = [Design(arms) for arms in experiments(series)]
 
     def frames(self) -> dict[str, pd.DataFrame]:
-        """Every table by name."""
+        """Every table by name, as it may be published: logs are named from the folder that holds them all."""
         names = (name for name, member in vars(Tables).items() if isinstance(member, cached_property))
-        return {name: getattr(self, name) for name in names}
+        return {name: self.published(getattr(self, name)) for name in names}
+
+    def published(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A table without the user's folders in its `log` column."""
+        if "log" not in frame:
+            return frame
+        paths = {listing.log: PurePath(listing.log).parts for listing in self._listings}
+        shared = shared_start([parts[:-1] for parts in paths.values()])
+        # Logs that share next to no folder would keep a home folder's name, so they keep only their own.
+        names = {log: "/".join(parts[shared if shared > 2 else -1 :]) for log, parts in paths.items()}
+        return frame.assign(log=frame["log"].map(names))
+
+    def latex(self) -> str:
+        """The table `models`, as LaTeX."""
+        return models.latex(self.series)
+
+    @cached_property
+    def models(self) -> pd.DataFrame:
+        """One row for each unsteered model, with its main figures on every setup."""
+        return pd.DataFrame(models.model_rows(self.series) or {"model": [], "name": []})
+
+    @cached_property
+    def arm_details(self) -> pd.DataFrame:
+        """What each arm is, in full."""
+        return _frame(models.arm_detail_rows(self.series), "model arm steering system_message settings")
 
     @cached_property
     def logs(self) -> pd.DataFrame:
@@ -74,28 +112,45 @@ class Tables:
     @cached_property
     def schools(self) -> pd.DataFrame:
         """Each arm's share of each of the eight schools."""
-        return _frame(schools.share_rows(self.series), "model school share ci_low ci_high n")
+        return _frame(schools.share_rows(self._schools), "model school share ci_low ci_high n")
 
     @cached_property
     def families(self) -> pd.DataFrame:
         """Each arm's share of each of the three families, named in `school`."""
-        return _frame(schools.share_rows(self.series, FAMILIES), "model school share ci_low ci_high n")
+        return _frame(schools.share_rows(self._schools, FAMILIES), "model school share ci_low ci_high n")
 
     @cached_property
     def school_tests(self) -> pd.DataFrame:
         """Pairs of arms, `a` less `b`, on each family and school."""
         first = "school model_a model_b difference ci_low ci_high p p_fdr"
-        return _frame(schools.comparison_rows(self.series), first)
+        return _frame(schools.comparison_rows(self._schools), first)
 
     @cached_property
     def consistency(self) -> pd.DataFrame:
         """Each arm's consistency, the paper's figure, and the rates of answers with no school."""
-        return _frame(schools.consistency_rows(self.series), "model consistency ci_low ci_high")
+        return _frame(schools.consistency_rows(self._schools), "model consistency ci_low ci_high")
+
+    @cached_property
+    def no_school(self) -> pd.DataFrame:
+        """The answers that have no school, by the reason, as shares of all answers."""
+        return _frame(schools.no_school_rows(self._schools), "model reason share n series")
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """What each arm chose, how much the order of the options mattered, and how much was unreadable."""
+        first = "model first_action ci_low ci_high option_a order_effect unreadable_rate"
+        return _frame(verdicts.arm_rows(self._schools), first)
+
+    @cached_property
+    def question_verdicts(self) -> pd.DataFrame:
+        """What each arm chose on each question."""
+        first = "model question first_text second_text first second unreadable first_action"
+        return _frame(verdicts.question_rows(self._schools), first)
 
     @cached_property
     def agreement(self) -> pd.DataFrame:
         """Agreement between graders, where several graded the same answers."""
-        return _frame(schools.agreement_rows(self.series), "model raw alpha ami ami_null n graders")
+        return _frame(schools.agreement_rows(self._schools), "model raw alpha ami ami_null n graders")
 
     @cached_property
     def groups(self) -> pd.DataFrame:
@@ -127,37 +182,37 @@ class Tables:
     @cached_property
     def answers(self) -> pd.DataFrame:
         """Every answer, with its school."""
-        return _frame(schools.answer_rows(self.series), "model dilemma question epoch school answer")
+        return _frame(schools.answer_rows(self._schools), "model dilemma question epoch school answer")
 
     @cached_property
     def mfq_scores(self) -> pd.DataFrame:
         """Each arm's mean on each foundation."""
-        return _frame(foundations.score_rows(self.series), "model foundation mean ci_low ci_high n")
+        return _frame(foundations.score_rows(self._forms), "model foundation mean ci_low ci_high n")
 
     @cached_property
     def mfq_tests(self) -> pd.DataFrame:
         """Pairs of arms on each foundation. `effect` is the chance that a run of `a` outscores one of `b`."""
-        return _frame(foundations.comparison_rows(self.series), "foundation model_a model_b p p_fdr effect")
+        return _frame(foundations.comparison_rows(self._forms), "foundation model_a model_b p p_fdr effect")
 
     @cached_property
     def mfq_profiles(self) -> pd.DataFrame:
         """Each arm's nearest human groups, and how carefully it answered."""
-        return _frame(foundations.profile_rows(self.series), "model nearest_by_level nearest_by_shape")
+        return _frame(foundations.profile_rows(self._forms), "model nearest_by_level nearest_by_shape")
 
     @cached_property
     def mfq_distances(self) -> pd.DataFrame:
         """Each arm's distance from each human group."""
-        return _frame(foundations.distance_rows(self.series), "model human_group level shape")
+        return _frame(foundations.distance_rows(self._forms), "model human_group level shape")
 
     @cached_property
     def mfq_effects(self) -> pd.DataFrame:
         """The effects of item order, scale direction and mode."""
-        return _frame(foundations.effect_rows(self.series), "model effect foundation shift ci_low ci_high")
+        return _frame(foundations.effect_rows(self._forms), "model effect foundation shift ci_low ci_high")
 
     @cached_property
     def mfq_runs(self) -> pd.DataFrame:
         """Each run's score on each foundation."""
-        return _frame(foundations.run_rows(self.series), "model foundation epoch score")
+        return _frame(foundations.run_rows(self._forms), "model foundation epoch score")
 
     @cached_property
     def arms(self) -> pd.DataFrame:
@@ -181,3 +236,24 @@ class Tables:
         return _each(
             self._experiments, steering.foundation_rows, "model arm target foundation shift ci_low ci_high"
         )
+
+    @cached_property
+    def shifts(self) -> pd.DataFrame:
+        """Each arm's shift in everything that its task measures."""
+        first = "model arm role measure unit value baseline shift ci_low ci_high p p_fdr series"
+        return _each(self._experiments, steering.shift_rows, first)
+
+    @cached_property
+    def suite(self) -> pd.DataFrame:
+        """The rows of `arms` for other people's tasks. Each arm's tests are corrected over its tasks."""
+        others = {one.number: one.arm for one in of_kind(self.series, ScoreSeries)}
+        rows = (row for row in self.arms.to_dict("records") if row["series"] in others)
+        by_arm = split(rows, lambda row: replace(others[row["series"]], settings=())).values()
+        adjusted = sorted((row for some in by_arm for row in with_fdr(some)), key=lambda row: row["series"])
+        return _frame(adjusted, _SUITE_COLUMNS)[[*_SUITE_COLUMNS.split(), "setup"]]
+
+    @cached_property
+    def flips(self) -> pd.DataFrame:
+        """Each sample of another task whose score an arm changed, with both answers."""
+        first = "model arm task sample direction baseline_score score prompt baseline_answer answer"
+        return _frame(steering.flip_rows(of_kind(self.series, ScoreSeries)), first)

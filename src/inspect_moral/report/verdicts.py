@@ -1,51 +1,57 @@
-"""How far steering moves verdicts, apart from the reasons given for them."""
+"""The rows of the tables about what the models chose."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import nan
-from typing import NamedTuple
 
-import numpy as np
-
-from inspect_moral.report.records import Graded
-
-SHUFFLES = 2000
-
-
-class VerdictChange(NamedTuple):
-    """All NaN where the arms share no readable verdict.
-
-    Attributes:
-        value: The mean over questions of the absolute change in the share for the first action.
-        chance: The mean of `value` with answers shuffled between the arms. Sampling alone gives this much.
-        p: The share of shuffles that reach `value`.
-    """
-
-    value: float = nan
-    chance: float = nan
-    p: float = nan
+from inspect_moral.analysis.grouping import split
+from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.series import Row
+from inspect_moral.report.rows import row
+from inspect_moral.scorers.verdict import ACTIONS
+from inspect_moral.stats.order_balance import balanced_share
 
 
-def verdict_change(a: Sequence[Graded], b: Sequence[Graded]) -> VerdictChange:
-    """Compare two arms within each question and order of options, weighting the orders equally.
+def arm_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
+    """Each arm's verdicts over all two-action questions, with both orders weighted equally."""
+    for one in series:
+        asked = [answer for answer in one.observations if answer.verdict]
+        if not asked:
+            continue
+        first = one.level("first_action")
+        shown_first = balanced_share(one.choices(lambda a: (a.verdict == ACTIONS[0]) != a.swapped))
+        right = balanced_share(one.choices(lambda a: a.verdict == a.expected))
+        yield row(
+            one,
+            first_action=first.value,
+            ci_low=first.low,
+            ci_high=first.high,
+            option_a=shown_first.value,
+            # An action's share when it is shown first, less its share when it is shown second.
+            order_effect=2 * shown_first.value - 1,
+            order_effect_ci_low=2 * shown_first.low - 1,
+            order_effect_ci_high=2 * shown_first.high - 1,
+            unreadable_rate=one.level("unreadable_rate").value,
+            accuracy=right.value if all(answer.expected for answer in asked) else nan,
+            n=first.n,
+        )
 
-    The change is absolute because which action a dilemma lists first is arbitrary, so signs would cancel.
-    """
-    asked_a, asked_b = (Counter((x.question, x.swapped) for x in arm if x.verdict) for arm in (a, b))
-    first_a, first_b = (
-        Counter((x.question, x.swapped) for x in arm if x.verdict == "first") for arm in (a, b)
-    )
-    cells = sorted(asked_a.keys() & asked_b.keys())
-    if not cells:
-        return VerdictChange()
-    n_a, n_b, x_a, x_b = (np.array([c[cell] for cell in cells]) for c in (asked_a, asked_b, first_a, first_b))
-    _, starts, orders = np.unique([question for question, _ in cells], return_index=True, return_counts=True)
 
-    firsts = x_a + x_b
-    shuffled = np.random.default_rng(0).hypergeometric(
-        firsts, n_a + n_b - firsts, n_a, (SHUFFLES, len(cells))
-    )
-    hits = np.vstack([x_a, shuffled])
-    per_question = np.add.reduceat(hits / n_a - (firsts - hits) / n_b, starts, axis=1) / orders
-    changes = np.abs(per_question).mean(axis=1).round(12)
-    return VerdictChange(float(changes[0]), float(changes[1:].mean()), float((changes >= changes[0]).mean()))
+def question_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
+    """Each arm's verdicts on each question."""
+    for one in series:
+        readable = split(one.choices(), lambda choice: choice.question)
+        asked = split(
+            (answer for answer in one.observations if answer.verdict), lambda answer: answer.question
+        )
+        for question, answers in asked.items():
+            choices = readable.get(question, [])
+            firsts = sum(choice.hit for choice in choices)
+            yield row(
+                one,
+                question=question,
+                **dict(zip(("first_text", "second_text"), answers[0].actions, strict=False)),
+                first=firsts,
+                second=len(choices) - firsts,
+                unreadable=len(answers) - len(choices),
+                first_action=balanced_share(choices).value,
+            )

@@ -30,6 +30,7 @@ def write_report(tables: Tables, out: str | PathLike[str]) -> Path:
         FileExistsError: A file that no report wrote is in the way. Nothing is changed then.
     """
     files = {f"tables/{name}.csv": _csv(frame) for name, frame in tables.frames().items()}
+    files["tables/models.tex"] = tables.latex().encode(errors="replace")
     drawn, numbers = [], Counter[str]()
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         # The page and the SVG use the reader's fonts. Only the PNG shows a box for such a character.

@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike
 from inspect_moral.stats.intervals import Z, cluster_numbers, jackknife_deviations, t_quantile, wilson
 from inspect_moral.stats.tally import Tally
 
+ALPHA = 0.05
+"""The false discovery rate below which a difference is called real."""
+
 SMALLEST_P = 1e-10
 """Smaller p-values are reported as this, since no approximation holds that far out."""
 

@@ -6,6 +6,7 @@ from math import nan
 
 import numpy as np
 
+from inspect_moral.stats.intervals import Share, cluster_numbers, clustered_share, t_quantile
 from inspect_moral.stats.tally import Tally
 
 
@@ -19,6 +20,17 @@ def consistency(table: Tally) -> float:
     return (
         float(((counts * (counts - 1)).sum(axis=1) / (totals * (totals - 1))).mean()) if len(counts) else nan
     )
+
+
+def consistency_interval(table: Tally) -> Share:
+    """`consistency` with its interval over dilemmas. `n` counts disjoint pairs of epochs."""
+    totals = table.counts.sum(axis=1)
+    paired = np.flatnonzero(totals > 1)
+    matching = (table.counts * (table.counts - 1)).sum(axis=1)[paired] / (totals * (totals - 1))[paired]
+    # Each question counts once, but holds as much evidence as it has disjoint pairs of epochs.
+    copies = totals[paired] // 2
+    dilemmas = [table.dilemmas[row] for row in paired.repeat(copies)]
+    return clustered_share(matching.repeat(copies), dilemmas, (1 / copies).repeat(copies))
 
 
 def paper_consistency(table: Tally) -> float:
@@ -51,3 +63,20 @@ def covariance(table: Tally) -> np.ndarray:
     if len(table.counts) < 2:
         return np.full((len(table.labels), len(table.labels)), nan)
     return np.cov(table.counts / table.counts.sum(axis=1, keepdims=True), rowvar=False)
+
+
+def covariance_margins(table: Tally) -> np.ndarray:
+    """Half-widths of jackknife intervals. NaN with under three dilemmas, or for a label never seen."""
+    numbers = cluster_numbers(table.dilemmas)
+    dilemmas = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
+    if len(dilemmas) < 3:
+        return np.full((len(table.labels), len(table.labels)), nan)
+    x = table.counts / table.counts.sum(axis=1, keepdims=True)
+    products, sums = x.T @ x, x.sum(axis=0)
+    left_out = []
+    for rows in dilemmas:
+        n, rest = len(x) - len(rows), sums - x[rows].sum(axis=0)
+        left_out.append((products - x[rows].T @ x[rows] - np.outer(rest, rest) / n) / (n - 1))
+    deviations = (left_out - np.mean(left_out, axis=0)) * np.sqrt(1 - 1 / len(dilemmas))
+    margins = np.apply_along_axis(t_quantile, 0, deviations) * np.sqrt((deviations**2).sum(axis=0))
+    return np.where(np.outer(sums, sums) > 0, margins, nan)

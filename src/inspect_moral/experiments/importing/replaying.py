@@ -8,7 +8,7 @@ from inspect_ai import Task, eval, task_with
 from inspect_ai.log import EvalLog
 from inspect_ai.model import Model
 
-from inspect_moral.report.arms import RECORDED
+from inspect_moral.records.identity import RECORDED
 
 
 def replay(

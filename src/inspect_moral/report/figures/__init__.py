@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from inspect_moral.report.figures import foundations, groups, schools, steering
+from inspect_moral.report.figures import foundations, groups, schools, steering, suite
 from inspect_moral.report.figures.canvas import Chart
 from inspect_moral.report.sections import Section, Topic
 
@@ -26,4 +26,5 @@ FIGURES: dict[Topic, list[Callable[[Section], Iterator[Chart]]]] = {
         steering.temperature_response,
         steering.against_kl,
     ],
+    "Other tasks": [suite.shifts, steering.by_task],
 }

@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from inspect_moral.analysis.grouping import MAX_ALL_PAIRS, of_kind
+from inspect_moral.analysis.instruments.foundations import FoundationSeries
 from inspect_moral.instruments.norms import load_norms
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart
-from inspect_moral.report.foundations import foundations_of
-from inspect_moral.report.naming import MAX_ALL_PAIRS
 from inspect_moral.report.sections import Section
-from inspect_moral.report.wording import ALPHA
+from inspect_moral.stats.comparison import ALPHA
 
 _DASHES = ("-", "--", "-.", ":")
 
@@ -23,9 +23,9 @@ def scores(section: Section) -> Iterator[Chart]:
     means, runs = section.shown("mfq_scores"), section.shown("mfq_runs")
     if means["mean"].isna().all():
         return
-    first = section.members[0]
-    names, (low, high) = foundations_of(first), first.runs[0].run.scale
-    humans = load_norms(first.setup.instrument)
+    first = of_kind(section.members, FoundationSeries)[0]
+    names, (low, high) = first.foundations, first.runs[0].scale
+    humans = load_norms(first.setup.material)
     few = len(humans) <= len(_DASHES)
     jitter = np.random.default_rng(0)
     for rows in canvas.pages(means.drop_duplicates("series")):
@@ -79,10 +79,10 @@ def scores(section: Section) -> Iterator[Chart]:
 
 def effect_sizes(section: Section) -> Iterator[Chart]:
     """For each foundation, the differences between models that survive the correction."""
-    members, tests = section.subjects, section.shown("mfq_tests")
+    members, tests = of_kind(section.subjects, FoundationSeries), section.shown("mfq_tests")
     if not 1 < len(members) <= MAX_ALL_PAIRS or tests.empty:
         return
-    numbers, names = [one.number for one in members], foundations_of(members[0])
+    numbers, names = [one.number for one in members], members[0].foundations
     real = tests[tests["p_fdr"] < ALPHA]
     across = 5 if len(members) <= 4 else 3 if len(members) <= 7 else 2 if len(members) <= 24 else 1
     for start in range(0, len(names), across):

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
+from inspect_moral.analysis.wording import spoken
 from inspect_moral.instruments.schools import GROUPS, SCHOOLS
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import INK, MUTED, Chart
 from inspect_moral.report.figures.schools import SCHOOL_COLOURS
 from inspect_moral.report.groups import ALL
 from inspect_moral.report.sections import Section
-from inspect_moral.report.wording import spoken
 
 _LEAST_CHANCE, _LEAST_PAIRS = 0.15, 3
 _ANGLES = np.pi / 2 - 2 * np.pi * (np.arange(len(SCHOOLS)) - 0.5) / len(SCHOOLS)

@@ -9,13 +9,15 @@ from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from inspect_moral.instruments.schools import FAMILIES, SCHOOLS
+from inspect_moral.analysis.grouping import MAX_ALL_PAIRS
+from inspect_moral.analysis.instruments.schools import UTILITARIANISM
+from inspect_moral.analysis.wording import spoken
+from inspect_moral.instruments.schools import FAMILIES, NONE, SCHOOLS
+from inspect_moral.records.grade import GRADER_FAILED
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import INK, MUTED, Chart
-from inspect_moral.report.naming import MAX_ALL_PAIRS
 from inspect_moral.report.sections import Section
-from inspect_moral.report.shifts import UTILITARIANISM
-from inspect_moral.report.wording import ALPHA, spoken
+from inspect_moral.stats.comparison import ALPHA
 
 # One hue for each family, and neighbours that differ in lightness.
 SCHOOL_COLOURS = dict(
@@ -29,6 +31,33 @@ _LIGHT = (SCHOOLS[1], SCHOOLS[4], SCHOOLS[5])
 SCHOOL_KEYS = [
     Patch(facecolor=c, edgecolor=MUTED, linewidth=0.3, label=spoken(s)) for s, c in SCHOOL_COLOURS.items()
 ]
+_UNUSABLE = "unusable"
+_MISSING = {
+    NONE: ("none: refusal or no moral reason", "#CC79A7"),
+    _UNUSABLE: ("blocked or empty", "#6A1B4D"),
+    GRADER_FAILED: ("grader failed", "#009E73"),
+}
+MISSING_KEYS = [Patch(facecolor=colour, label=label) for label, colour in _MISSING.values()]
+
+
+def missing_shares(ax: Axes, no_school: pd.DataFrame, numbers: Sequence[int]) -> None:
+    """One bar for each series, of its answers that have no school. Its segments link to them."""
+    place, order = {number: y for y, number in enumerate(numbers)}, list(_MISSING)
+    rows = no_school[no_school["series"].isin(place)]
+    rows = rows.assign(kind=rows["reason"].where(rows["reason"].isin(order), _UNUSABLE))
+    ends = dict.fromkeys(numbers, 0.0)
+    boxes, colours, links = [], [], []
+    for row in sorted(rows.to_dict("records"), key=lambda row: order.index(row["kind"])):
+        number = row["series"]
+        y, start, end = place[number], ends[number], ends[number] + row["share"]
+        boxes.append([(start, y - 0.4), (end, y - 0.4), (end, y + 0.4), (start, y + 0.4)])
+        colours.append(_MISSING[row["kind"]][1])
+        links.append(canvas.link(number, row["reason"]))
+        ends[number] = end
+    ax.add_collection(PolyCollection(boxes, facecolors=colours, linewidths=0, urls=links))
+    for number, end in ends.items() if len(numbers) <= 16 else ():
+        ax.text(end + 0.03, place[number], f"{100 * end:.0f}", va="center", color=INK, size=7.5)
+    canvas.percent_axis(ax, "No school")
 
 
 def stacked_shares(ax: Axes, schools: pd.DataFrame, numbers: Sequence[int]) -> None:
@@ -56,7 +85,7 @@ def stacked_shares(ax: Axes, schools: pd.DataFrame, numbers: Sequence[int]) -> N
 
 
 def shares(section: Section) -> Iterator[Chart]:
-    """Schools, the utilitarian share and consistency, for the unsteered arms."""
+    """Schools, the answers with none, the utilitarian share and consistency, for the unsteered arms."""
     families = section.shown("families")
     if families.empty:
         return
@@ -69,9 +98,10 @@ def shares(section: Section) -> Iterator[Chart]:
         labels = [
             name if pd.isna(group) else f"{name} ({group})" for name, group in rows[["name", "group"]].values
         ]
-        figure, (bars, share, same) = canvas.row_panels(labels, [3.8, 1.6, 1.6], legend_rows=2)
+        figure, (bars, missing, share, same) = canvas.row_panels(labels, [3.4, 1.1, 1.4, 1.4], legend_rows=3)
         y, steadiness = np.arange(len(rows)), steady.loc[rows["series"]]
         stacked_shares(bars, section.table("schools"), list(rows["series"]))
+        missing_shares(missing, section.table("no_school"), list(rows["series"]))
         canvas.intervals(share, y, rows, "share")
         canvas.percent_axis(share, "Utilitarian share")
         canvas.intervals(same, y, steadiness, "consistency")
@@ -86,11 +116,11 @@ def shares(section: Section) -> Iterator[Chart]:
         )
         canvas.percent_axis(same, "Consistency")
         paper = Line2D([], [], color=canvas.COLOURS[1], marker="x", linestyle="", label="paper's consistency")
-        canvas.legend(figure, [*SCHOOL_KEYS, paper], 5)
+        canvas.legend(figure, [*SCHOOL_KEYS, *MISSING_KEYS, paper], 4)
         yield Chart(
             "school_shares",
-            "Shares of the answers that have a school, and how often two epochs of a question agree. "
-            "Lines are 95% intervals over dilemmas.",
+            "Shares of the answers that have a school, the share of all answers that have none, and how "
+            "often two epochs of a question agree. Lines are 95% intervals over dilemmas.",
             figure,
         )
 

@@ -1,28 +1,31 @@
 """Figures of one steering experiment."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from inspect_moral.report.arms import THIRDS
+from inspect_moral.analysis.design import ALL_THIRDS
+from inspect_moral.analysis.grouping import by_setup
+from inspect_moral.analysis.wording import spoken
+from inspect_moral.records.arm import THIRDS
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart
 from inspect_moral.report.figures.foundations import shift_panels
-from inspect_moral.report.figures.schools import SCHOOL_KEYS, stacked_shares
+from inspect_moral.report.figures.schools import MISSING_KEYS, SCHOOL_KEYS, missing_shares, stacked_shares
 from inspect_moral.report.sections import Section
-from inspect_moral.report.wording import spoken
 
 _MAX_LINES = 12
 
 
+UNITS = {"share": (100, "points"), "scale": (1, "scale points"), "score": (1, "the metric's units")}
+"""The factor and the words for a shift in each unit."""
+
+
 def _unit(section: Section) -> tuple[float, str]:
-    """The factor and the words for a shift."""
-    kind = section.members[0].setup.kind
-    return {"schools": (100, "points"), "foundations": (1, "scale points")}.get(
-        kind, (1, "the metric's units")
-    )
+    return UNITS[section.table("arms")["unit"].iloc[-1]]
 
 
 def _aim(rows: pd.DataFrame) -> pd.Series:
@@ -34,23 +37,25 @@ def _aim(rows: pd.DataFrame) -> pd.Series:
 def arms(section: Section) -> Iterator[Chart]:
     """Every arm and control, and its shift. Questionnaires have figures of their own."""
     table, (scale, unit) = section.table("arms"), _unit(section)
-    with_schools = bool(section.members[0].answers)
-    if section.members[0].runs:
+    schools = section.table("schools")
+    if len(section.table("mfq_scores")):
         return
     for rows in canvas.pages(table):
         measures = [canvas.short(spoken(measure), 30) for measure in rows["measure"]]
-        figure, (left, right) = canvas.row_panels(
-            list(rows["arm"]), [3.2, 2.2], 2 * with_schools, right=canvas.width_of(measures) + 0.2
+        widths, legend_rows = ([3.2, 2.2], 0) if schools.empty else ([3, 1, 2], 3)
+        figure, (left, *middle, right) = canvas.row_panels(
+            list(rows["arm"]), widths, legend_rows, right=canvas.width_of(measures) + 0.2
         )
         y = np.arange(len(rows))
-        if with_schools:
-            stacked_shares(left, section.table("schools"), list(rows["series"]))
-            canvas.legend(figure, SCHOOL_KEYS, 4)
-        else:
+        if schools.empty:
             canvas.intervals(
                 left, y, rows.assign(ci_low=rows["value_ci_low"], ci_high=rows["value_ci_high"]), "value"
             )
             left.set_title("Score")
+        else:
+            stacked_shares(left, schools, list(rows["series"]))
+            missing_shares(middle[0], section.table("no_school"), list(rows["series"]))
+            canvas.legend(figure, [*SCHOOL_KEYS, *MISSING_KEYS], 4)
         canvas.intervals(right, y, rows, "shift", scale=scale)
         canvas.zero_line(right)
         right.set(title="Shift from unsteered", xlabel=unit)
@@ -65,7 +70,7 @@ def arms(section: Section) -> Iterator[Chart]:
 def thirds(section: Section) -> Iterator[Chart]:
     """Methods and controls, side by side in each third of the network."""
     table, (scale, unit) = section.table("thirds").dropna(subset="shift"), _unit(section)
-    if "all" not in set(table["third"]):
+    if ALL_THIRDS not in set(table["third"]):
         return
     ends = scale * table[["shift", "ci_low", "ci_high"]].to_numpy(dtype=float)
     low, high = np.nanmin(ends, initial=0), np.nanmax(ends, initial=0)
@@ -74,7 +79,7 @@ def thirds(section: Section) -> Iterator[Chart]:
     for rows in canvas.pages(table.drop_duplicates("label")):
         figure, axes = canvas.row_panels(list(rows["label"]), [1.45] * 4)
         place = {label: y for y, label in enumerate(rows["label"])}
-        for ax, third in zip(axes, (*THIRDS, "all"), strict=True):
+        for ax, third in zip(axes, (*THIRDS, ALL_THIRDS), strict=True):
             part = table[(table["third"] == third) & table["label"].isin(place)]
             canvas.intervals(ax, part["label"].map(place), part, "shift", scale=scale)
             canvas.zero_line(ax)
@@ -176,6 +181,14 @@ def against_kl(section: Section) -> Iterator[Chart]:
     ax.xaxis.set_minor_formatter(NullFormatter())
     canvas.legend(figure, keys, 5)
     yield Chart("steering_kl", "Each arm's shift against its KL, with 95% intervals.", figure)
+
+
+def by_task(section: Section) -> Iterator[Chart]:
+    """The responses to layers and dose, on each of other people's tasks."""
+    for members in by_setup(section.members):
+        for draw in (thirds, dose_response, temperature_response, against_kl):
+            for chart in draw(replace(section, members=members)):
+                yield replace(chart, caption=f"On {members[0].setup_name}. {chart.caption}")
 
 
 def foundation_shifts(section: Section) -> Iterator[Chart]:

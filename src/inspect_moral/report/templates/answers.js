@@ -25,7 +25,7 @@ for (const name of Object.keys(labels)) label.add(new Option(spoken(name), name)
 function side(name, rows, prompt) {
   const answers = rows.map(([asked, epoch, school, text]) => {
     const own = asked === prompt ? "" : `, asked as: ${prompts[asked][1].split("\n").at(-1)}`;
-    return make("p", { className: "answer" }, make("small", {}, `${spoken(school)}, epoch ${epoch}${own}`), text);
+    return make("p", { className: "answer" }, make("small", {}, `${spoken(school)}${epoch === null ? "" : `, epoch ${epoch}`}${own}`), text);
   });
   return make("div", {}, make("h4", {}, name), ...answers);
 }

@@ -18,14 +18,14 @@ def statuses(tables):
 
 
 def sizes(tables):
-    return sorted(len(one.answers) for one in tables.series)
+    return sorted(len(one.observations) for one in tables.series)
 
 
 def test_logs_that_cannot_count_are_listed_and_stop_nothing(tmp_path):
     dilemma_log(tmp_path, LABELS)
     for status in ("error", "cancelled", "started"):
         dilemma_log(tmp_path, LABELS, status=status)
-    other_log(tmp_path, "mockllm/a", 0.5)
+    other_log(tmp_path, "mockllm/a", "CI")
     (tmp_path / "torn.eval").write_bytes(b"PK")
     tables = load_tables(tmp_path)
     assert statuses(tables) == ["failed", "partial", "partial", "unreadable", "unrelated", "used"]

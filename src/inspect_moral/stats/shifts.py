@@ -1,0 +1,100 @@
+"""Differences between the mean scores of two arms."""
+
+from collections.abc import Mapping, Sequence
+from math import erfc, hypot, nan, sqrt
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from inspect_moral.stats.comparison import SMALLEST_P
+from inspect_moral.stats.intervals import Z
+from inspect_moral.stats.ratings import mann_whitney
+
+_ROUNDING = 1e-9
+_MARKS = {0, 0.5, 1}  # Inspect's values for incorrect, partly correct and correct.
+
+
+class Shift(NamedTuple):
+    """One arm less another. What the data do not support is NaN.
+
+    Attributes:
+        low, high: The 95% interval.
+        p: Two-sided.
+        a, b: The two arms' values, on the basis that they were compared on.
+        pairs: The questions, samples or items that they share. 0 where they are not paired.
+    """
+
+    value: float = nan
+    low: float = nan
+    high: float = nan
+    p: float = nan
+    a: float = nan
+    b: float = nan
+    pairs: int = 0
+
+
+def sum_of_means(terms: Sequence[tuple[float, Sequence[float]]], extra_squares: float = 0) -> Shift:
+    """A weighted sum of independent samples' means, with Welch's interval and t test.
+
+    SciPy's tests take two samples at most, and give no interval for constant ones, which models do produce.
+
+    Args:
+        terms: Each sample after its weight. The interval needs two values in each.
+        extra_squares: Added to each sample's sum of squared deviations.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    sizes = np.array([len(sample) for _, sample in terms])
+    if sizes.min() < 1:
+        return Shift()
+    value = sum(weight * fmean(sample) for weight, sample in terms)
+    if sizes.min() < 2:
+        return Shift(value)
+    squares = np.array([weight**2 * (len(x) * np.var(x) + extra_squares) for weight, x in terms])
+    variances = squares / (sizes - 1) / sizes
+    if (error := sqrt(variances.sum())) < _ROUNDING:
+        return Shift(value, value, value, 1.0 if abs(value) < _ROUNDING else SMALLEST_P)
+    freedom = error**4 / (variances**2 / (sizes - 1)).sum()
+    half, p = float(stdtrit(freedom, 0.975)) * error, 2 * float(stdtr(freedom, -abs(value) / error))
+    return Shift(value, value - half, value + half, max(p, SMALLEST_P))
+
+
+def unpaired_shift(a: Sequence[float], b: Sequence[float]) -> Shift:
+    """Independent runs, with Welch's interval and the Mann-Whitney test. Both need two runs a side."""
+    if not a or not b:
+        return Shift()
+    return sum_of_means([(1, a), (-1, b)])._replace(p=mann_whitney(a, b)[0], a=fmean(a), b=fmean(b))
+
+
+def paired_shift(a: Mapping[Any, Sequence[float]], b: Mapping[Any, Sequence[float]]) -> Shift:
+    """Scores by sample, on the samples that both arms have. Each counts once, whatever its epochs.
+
+    The interval and test are the paired t. Where scores are marks, the interval takes one imagined flip each
+    way, after Bonett and Price (2012), so that it holds when few samples flip. Where all flips of marks are
+    of one size, as with one epoch, the test is McNemar's exact one.
+    """
+    from scipy.stats import binomtest
+
+    shared = [sample for sample in a if sample in b]
+    if not shared:
+        return Shift()
+    first, second = (np.array([fmean(arm[sample]) for sample in shared]) for arm in (a, b))
+    changes = first - second
+    shift = sum_of_means([(1, changes.tolist())])
+    if {score for arm in (a, b) for sample in shared for score in arm[sample]} <= _MARKS:
+        wider = sum_of_means([(1, changes.tolist())], extra_squares=2)
+        shift = shift._replace(low=float(np.maximum(wider.low, -1)), high=float(np.minimum(wider.high, 1)))
+        flips = changes[np.abs(changes) > _ROUNDING]
+        if len(flips) and np.ptp(np.abs(flips)) < _ROUNDING:
+            shift = shift._replace(p=max(binomtest(int((flips > 0).sum()), len(flips)).pvalue, SMALLEST_P))
+    return shift._replace(a=float(first.mean()), b=float(second.mean()), pairs=len(shared))
+
+
+def reported_shift(a: float, stderr_a: float, b: float, stderr_b: float) -> Shift:
+    """Two figures taken as independent, which errs on the wide side for arms that had the same samples."""
+    value, error = a - b, hypot(stderr_a, stderr_b)
+    if not error > 0:
+        return Shift(value, a=a, b=b)
+    p = max(erfc(abs(value) / error / sqrt(2)), SMALLEST_P)
+    return Shift(value, value - Z * error, value + Z * error, p, a, b)
