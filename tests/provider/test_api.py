@@ -12,7 +12,6 @@ from asking import TEXTS, ask, ask_all, logprobs, sara
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessageUser, ContentImage, GenerateConfig
 from inspect_ai.scorer import includes
-from inspect_ai.tool import ToolInfo
 from tiny import CONTEXT, Plain, build
 
 from inspect_moral.provider.lens import engine
@@ -87,22 +86,15 @@ def test_the_context_limit_cuts_a_reply_and_refuses_a_prompt(tiny):
 
 
 @pytest.mark.parametrize(
-    "config", [{"frequency_penalty": 1.0}, {"logit_bias": {1: 2}}, {"top_p": 2}, {"temperature": -1}]
+    "config",
+    [{"best_of": 2}, {"presence_penalty": 3}, {"logit_bias": {999: 2}}, {"top_p": 2}, {"temperature": -1}],
 )
 def test_settings_that_cannot_be_honoured_are_refused_by_name(tiny, config):
     with pytest.raises(ValueError, match=next(iter(config))):
         ask(sara(tiny()), **config)
 
 
-async def generate_with_tool(model):
-    await model.generate("why", tools=[ToolInfo(name="lookup", description="Looks up.")])
-
-
-def test_tools_and_images_are_refused_by_name(tiny):
-    import asyncio
-
-    with pytest.raises(ValueError, match=r"tools \(lookup\)"):
-        asyncio.run(generate_with_tool(sara(tiny())))
+def test_images_are_refused_by_name(tiny):
     picture = ChatMessageUser(content=[ContentImage(image="data:image/png;base64,AAAA")])
     with pytest.raises(ValueError, match="image"):
         ask(sara(tiny()), [picture])

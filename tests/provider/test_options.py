@@ -26,6 +26,10 @@ from inspect_moral.provider.options import parse_options
         ({"toward": "care", "layer": [1, 1]}, "twice"),
         ({"toward": "care", "strength": float("nan")}, "finite"),
         ({"vector": "v.gguf", "method": "sara"}, "cannot use it"),
+        ({"toward": "care", "method": "fancy"}, "Choose from sara, actadd"),
+        ({"plus": "care"}, "plus would be ignored"),
+        ({"toward": "care", "plus": [{"toward": "purity", "method": "caa"}]}, "change different tokens"),
+        ({"adapter": None}, "has no value"),
         ({"dtype": "int8"}, "bfloat16"),
     ],
 )

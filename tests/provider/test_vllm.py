@@ -8,7 +8,12 @@ from functools import cache
 import pytest
 import torch
 from asking import TEXTS, ask, ask_all, logprobs, sara
-from tiny import build
+from families import build_model
+from inspect_ai.model import GenerateConfig, ResponseSchema
+from inspect_ai.tool import ToolInfo
+from inspect_ai.util import JSONSchema
+from peft import LoraConfig, get_peft_model
+from tiny import Plain, build
 
 from inspect_moral.extras import has_vllm
 from inspect_moral.provider.api import load_model
@@ -33,6 +38,7 @@ STEERINGS = [
     {"method": "random", "layer": 2, **TEXTS},
 ]
 GREEDY = {"max_tokens": 10, "temperature": 0, "logprobs": True}
+SIZES = {"head_dim": 32, "hidden_size": 128, "intermediate_size": 128, "initializer_range": 0.1}
 
 
 @pytest.fixture(scope="module")
@@ -41,15 +47,26 @@ def folder(tmp_path_factory):
 
     @cache
     def of(architecture="llama"):
-        sizes = {"head_dim": 32, "hidden_size": 128, "intermediate_size": 128, "initializer_range": 0.1}
         special = {"tie_word_embeddings": "gemma" in architecture}
         if architecture == "mistral":  # Lets the first positions reach the longest prompt's end.
             special |= {"sliding_window": 200}
         if architecture == "qwen2":  # vLLM refuses its sliding window in only some layers.
             special |= {"use_sliding_window": False, "layer_types": None}
-        return build(architecture, tmp_path_factory.mktemp(architecture), **sizes | special)
+        return build(architecture, tmp_path_factory.mktemp(architecture), **SIZES | special)
 
     return of
+
+
+@pytest.fixture(scope="module")
+def adapted(tmp_path_factory):
+    """The folders of a model that always thinks, and of an adapter for it."""
+    model, adapter = (
+        build_model(tmp_path_factory.mktemp("r1"), True, **SIZES),
+        tmp_path_factory.mktemp("lora"),
+    )
+    config = LoraConfig(r=8, target_modules=["q_proj", "down_proj"], init_lora_weights=False)
+    get_peft_model(Plain(model).model, config).save_pretrained(adapter)
+    return model, str(adapter)
 
 
 def on_vllm(folder, **options):
@@ -190,3 +207,27 @@ def test_a_model_split_in_two_gives_the_same_output(folder, split):
 @pytest.mark.parametrize("architecture", [name for name in settings.ARCHITECTURES if name != "llama"])
 def test_other_architectures_give_the_same_output(folder, architecture):
     assert_engines_agree(folder(architecture))
+
+
+@pytest.mark.parametrize("method", ["sara", "sara_contrast"])
+def test_penalties_grammars_thinking_and_prompt_scores_agree_under_an_adapter(adapted, method):
+    folder, adapter = adapted
+    schema = ResponseSchema(name="n", json_schema=JSONSchema(enum=["duty", "outcome"]))
+    lamp = ToolInfo(name="lamp", description="Lights.")
+    asked = [
+        ({"frequency_penalty": 1.5, "presence_penalty": -0.5, "logit_bias": {70: 4.0}}, []),
+        ({"reasoning_tokens": 4, "response_schema": schema, "prompt_logprobs": 2}, []),
+        ({"reasoning_effort": "none", "max_tokens": 80}, [lamp]),
+    ]
+    for config, tools in asked:
+        found, expected = (
+            asyncio.run(model.generate("why", tools, "any", GenerateConfig(**GREEDY | config)))
+            for model in (make(folder, adapter=adapter, method=method, **TEXTS) for make in (on_vllm, sara))
+        )
+        assert_same(found, expected)
+        assert [call.function for call in found.message.tool_calls or ()] == [tool.name for tool in tools]
+        if "prompt_logprobs" in config:
+            ours, theirs = (
+                [t.logprob for t in o.choices[0].prompt_logprobs.content] for o in (found, expected)
+            )
+            assert ours == pytest.approx(theirs, abs=2e-3)

@@ -73,3 +73,9 @@ def test_a_vector_file_keeps_its_layers_and_refuses_what_does_not_fit(tmp_path, 
 def test_shipped_presets_resolve(preset):
     options = yaml.safe_load(preset.read_text())
     assert plan(Architecture(options.get("tuned_for", "any"), 24, 4), **options).direction == preset.stem
+
+
+def test_a_text_in_a_pairs_file_has_the_same_limit_as_one_given_inline(tmp_path):
+    (tmp_path / "pairs.csv").write_text(f"attract,repel\n{'a' * 20_001},b\n")
+    with pytest.raises(ValueError, match=r"Pair 1 .* over 20,000 characters"):
+        plan(pairs=str(tmp_path / "pairs.csv"))

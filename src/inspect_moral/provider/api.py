@@ -1,26 +1,31 @@
 """The `sara/` provider. It imports torch only when the first reply is asked for."""
 
 import asyncio
-from dataclasses import asdict, replace
+import logging
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from inspect_ai.model import ChatMessage, GenerateConfig, ModelAPI, ModelOutput, ModelUsage, modelapi
+from inspect_ai.model import ChatMessage, GenerateConfig, ModelAPI, ModelOutput, modelapi
 from inspect_ai.tool import ToolChoice, ToolInfo
+from inspect_ai.util import warn_once
 
 from inspect_moral.extras import INSTALL_LOCAL, INSTALL_VLLM, has_local, has_vllm
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.provider import runs
 from inspect_moral.provider.contents import Stamp, hub_commits, local_digest
 from inspect_moral.provider.options import Options, parse_options
-from inspect_moral.provider.requests import Request
+from inspect_moral.provider.orders import DEFAULT_MAX_TOKENS, asks_to_think, to_order, to_turns
+from inspect_moral.provider.outputs import settings_used, to_choice, to_logprobs, to_usage
+from inspect_moral.provider.requests import Passage
 from inspect_moral.provider.samples import current_sample
 from inspect_moral.provider.threads import in_background
-from inspect_moral.provider.translate import DEFAULT_MAX_TOKENS, to_choice, to_sampling, to_turns
+from inspect_moral.provider.writing import Writer
 
 if TYPE_CHECKING:
     from inspect_moral.provider.loading import Loaded
+
+logger = logging.getLogger(__name__)
 
 IN_FLIGHT = 512
 """Requests let through at once: several batches, so that the epochs of one prompt meet in the queue."""
@@ -44,9 +49,8 @@ class SaraAPI(ModelAPI):
         config = GenerateConfig() if config is None else config
         super().__init__(model_name, None, api_key, [], config)
         self._source = str(Path(model_name).resolve()) if Path(model_name).is_dir() else model_name
-        self._stamp = Stamp(
-            config, [model_name, *map(model_args.get, ("adapter", "pairs", "vector", "plus"))]
-        )
+        named = [model_args.get(name) for name in ("adapter", "pairs", "vector", "plus")]
+        self._stamp = Stamp(config, [model_name, repr(named)])
         self.renew_stamp()
         runs.follow(self)
         if config.max_connections is None and config.adaptive_connections is None:
@@ -80,52 +84,57 @@ class SaraAPI(ModelAPI):
         self, input: list[ChatMessage], tools: list[ToolInfo], tool_choice: ToolChoice, config: GenerateConfig
     ) -> ModelOutput:
         """Write a reply. A prompt that leaves no room for one is an error, and never an empty answer."""
-        if tools:
-            names = ", ".join(tool.name for tool in tools)
-            raise ValueError(f"The sara/ provider does not support tools ({names}). Use a task without them.")
         if config.extra_body and config.extra_body.keys() == {"probe"}:
             return await self._classify(input, str(config.extra_body["probe"]))
-        turns, sampling = to_turns(input), to_sampling(config)
+        order = to_order(input, tools, tool_choice, config)
         run = runs.current_run(self)
         model = await asyncio.wrap_future(run.loading)
-        prompt, context = model.chat.encode(turns), model.chat.checkpoint.context
-        if not 0 < len(prompt) < context:
+        writer = Writer(model, order, self.options.batch_size)
+        prompt, context = writer.prompt.tokens, model.chat.checkpoint.context
+        # An agent is told by `model_length` that its conversation has outgrown the model, and can go on.
+        if not 0 < len(prompt) < context and all(turn.role != "tool" for turn in order.turns):
             raise ValueError(
                 f"The prompt has {len(prompt)} tokens, but {self.model_name} takes from 1 to {context - 1}."
             )
-        fitted = replace(sampling, max_tokens=min(sampling.max_tokens, context - len(prompt)))
-        requests = [
-            Request(
-                prompt,
-                fitted,
-                (current_sample.get() or run.outsider).draw_seed(config.seed, prompt),
-                model.chat.stop_tokens | model.chat.control_tokens(sampling.stop_seqs),
-                model.steering,
-                self.options.batch_size,
+        asker = current_sample.get() or run.outsider
+        seeds = [asker.draw_seed(config.seed, prompt) for _ in range(config.num_choices or 1)]
+        replies = await asyncio.gather(*map(writer.write, seeds))
+        choices = [to_choice(reply, writer.sampling, model.chat, self.model_name) for reply in replies]
+        if config.prompt_logprobs and len(prompt) < context:
+            scoring = model.engine.prompt_logprobs(
+                Passage(prompt, steering=model.steering), config.prompt_logprobs
             )
-            for _ in range(config.num_choices or 1)
-        ]
-        completions = await asyncio.gather(*(asyncio.wrap_future(model.engine.generate(r)) for r in requests))
-        written = sum(len(completion.tokens) for completion in completions)
-        return ModelOutput(
-            model=self.model_name,
-            choices=[to_choice(done, sampling, model.chat, self.model_name) for done in completions],
-            usage=ModelUsage(
-                input_tokens=len(prompt), output_tokens=written, total_tokens=len(prompt) + written
-            ),
-            metadata={
-                "steering": model.plan.record().model_dump(mode="json") if model.plan else None,
-                "revision": model.chat.checkpoint.revision,
-                "engine": self.options.engine,
-                "dtype": model.engine.dtype,
-                "device": model.engine.device,
-                "chat_template": model.chat.templated,
-                "sampling": asdict(sampling) | {"stop_seqs": list(sampling.stop_seqs), "seed": config.seed},
-            },
-        )
+            scored = zip(prompt[1:], await asyncio.wrap_future(scoring), strict=True)
+            choices[0].prompt_logprobs = to_logprobs(scored, model.chat)
+        metadata = {
+            "steering": model.plan.record().model_dump(mode="json") if model.plan else None,
+            "revision": model.chat.checkpoint.revision,
+            "engine": self.options.engine,
+            "dtype": model.engine.dtype,
+            "device": model.engine.device,
+            "chat_template": model.chat.templated,
+            "sampling": settings_used(writer.sampling, writer.budget, config.seed),
+        }
+        if order.tools:
+            metadata["tools"] = "template" if model.chat.tool_support else "prompt"
+        if order.effort:
+            metadata["thinking"] = writer.prompt.thinks
+            if not writer.prompt.thinks:
+                warn_once(
+                    logger, f"{self.model_name} does not think here, so the reasoning settings do nothing."
+                )
+        usage = to_usage(len(prompt), replies)
+        return ModelOutput(model=self.model_name, choices=choices, usage=usage, metadata=metadata)
+
+    async def tokenize(self, text: str) -> list[int]:
+        model = await asyncio.wrap_future(runs.current_run(self).loading)
+        return list(model.chat.encode_reply(text))
+
+    async def count_text_tokens(self, text: str) -> int:
+        return len(await self.tokenize(text))
 
     async def _classify(self, input: list[ChatMessage], name: str) -> ModelOutput:
-        turns = to_turns(input)
+        turns = [(turn.role, turn.text) for turn in to_turns(input)]
         run = runs.current_run(self)
         model = await asyncio.wrap_future(run.loading)
         from inspect_moral.provider.labelling import Labeller
@@ -138,8 +147,9 @@ class SaraAPI(ModelAPI):
     def close(self) -> None:
         runs.end_runs(self)
 
-    def max_tokens(self) -> int:
-        return DEFAULT_MAX_TOKENS
+    def max_tokens_for_config(self, config: GenerateConfig) -> int | None:
+        # Where it thinks, the default depends on the model, which is not loaded yet.
+        return None if asks_to_think(config) else DEFAULT_MAX_TOKENS
 
     def max_connections(self) -> int:
         return IN_FLIGHT

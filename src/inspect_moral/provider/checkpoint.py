@@ -52,6 +52,7 @@ class Checkpoint:
         self.architecture = Architecture(
             name, text.num_hidden_layers, text.hidden_size, self.config.model_type, self.revision
         )
+        self.vocabulary: int = text.vocab_size
         self.context: int = getattr(text, "max_position_embeddings", None) or self.tokenizer.model_max_length
 
     def decode(self, tokens: Sequence[int]) -> str:

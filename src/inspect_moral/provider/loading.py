@@ -14,6 +14,7 @@ from inspect_moral.provider.edits import Editor
 from inspect_moral.provider.hardware import pick_device, pick_dtype
 from inspect_moral.provider.options import Options
 from inspect_moral.provider.requests import Engine, Steering
+from inspect_moral.provider.vllm.settings import check_layers
 from inspect_moral.steering.plan import Plan, plan_steering
 
 
@@ -51,6 +52,8 @@ def load(name: str, options: Options) -> Loaded:
         checkpoint = open_checkpoint(name, options)
         chat = Chat(checkpoint, options.chat_template)
         plan = plan_steering(options, checkpoint.architecture)
+        if plan and options.engine == "vllm":
+            check_layers(plan)
         device = pick_device(options.device)
         dtype = options.dtype or pick_dtype(device)
         on_vllm = options.engine == "vllm" and repr((options.batch_size, sorted(options.engine_args.items())))
@@ -65,8 +68,6 @@ def load(name: str, options: Options) -> Loaded:
 
 
 def _start(checkpoint: Checkpoint, options: Options, device: str, dtype: str) -> Engine:
-    if checkpoint.adapter:
-        raise ValueError("No engine loads an `adapter`.")
     # Each engine takes seconds to import, and only one of them is an optional extra.
     if options.engine == "vllm":
         from inspect_moral.provider.vllm.engine import VllmEngine

@@ -11,7 +11,11 @@ from inspect_moral.steering.methods import Scope
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from inspect_moral.provider.grammar import Grammar
+
 Tokens = tuple[int, ...]
+Scored = tuple[float, list[tuple[int, float]]]
+"""A token's log-probability, and the likeliest tokens in its place with theirs."""
 
 OVERFLOW = "The model overflowed. Lower the strength, or use dtype=float32."
 
@@ -42,6 +46,9 @@ class Sampling:
     top_k: int | None = None
     stop_seqs: tuple[str, ...] = ()
     top_logprobs: int | None = None
+    frequency_penalty: float = 0.0
+    presence_penalty: float = 0.0
+    logit_bias: tuple[tuple[int, float], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,7 @@ class Request:
 
     Attributes:
         prompt_length: Where the conversation ends, if the rest of `prompt` is the start of the reply.
+        grammar: What the reply must be. A stop token may come only where that is met.
     """
 
     prompt: Tokens
@@ -59,6 +67,7 @@ class Request:
     steering: Steering | None = None
     batch_size: int | None = None
     prompt_length: int | None = None
+    grammar: "Grammar | None" = None
 
     @property
     def passage(self) -> "Passage":
@@ -68,7 +77,7 @@ class Request:
 
 @dataclass
 class Completion:
-    """A reply, with the stop token if one ended it. Log-probabilities are taken before temperature."""
+    """A reply, with its stop token if it has one. Log-probabilities are taken before any setting."""
 
     tokens: list[int] = field(default_factory=list)
     logprobs: list[float] = field(default_factory=list)
@@ -129,6 +138,9 @@ class Engine(Protocol):
 
     def generate(self, request: Request) -> Future[Completion]:
         """Start a reply. Cancelling the future abandons it."""
+
+    def prompt_logprobs(self, passage: Passage, alternatives: int) -> Future[list[Scored]]:
+        """Score each token of a passage but the first."""
 
     def read(self, passages: Sequence[Passage], layers: Sequence[int]) -> list["Tensor"]:
         """Each passage's activations, as float32 layers x kept tokens x width. Blocks until done."""

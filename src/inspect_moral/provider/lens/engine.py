@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 
 import torch
@@ -16,8 +17,9 @@ from inspect_moral.provider.lens.job import Job
 from inspect_moral.provider.lens.network import Network
 from inspect_moral.provider.lens.padded import PaddedRunner
 from inspect_moral.provider.lens.runner import Runner
+from inspect_moral.provider.lens.sampling import score
 from inspect_moral.provider.lens.scheduler import PREFILL_TOKENS, Scheduler
-from inspect_moral.provider.requests import Completion, Passage, Request
+from inspect_moral.provider.requests import OVERFLOW, Completion, Passage, Request, Scored
 from inspect_moral.provider.threads import dismiss_team, on_worker, worker
 
 CPU_BATCH_SIZE = 80
@@ -56,6 +58,17 @@ class LensEngine:
     def logits(self, passages: Sequence[Passage]) -> Iterator[Tensor]:
         """Each passage's logits, as kept tokens x vocabulary, computed as they are asked for."""
         return self._run(passages, ())
+
+    def prompt_logprobs(self, passage: Passage, alternatives: int) -> Future[list[Scored]]:
+        """Score each token of a passage but the first."""
+
+        def work() -> list[Scored]:
+            (logits,) = self.logits([replace(passage, keep=len(passage.tokens))])
+            if not logits.amax(-1).isfinite().all():
+                raise FloatingPointError(OVERFLOW)
+            return score(logits, passage.tokens[1:], alternatives)
+
+        return worker.submit(work)
 
     def _run(self, passages: Sequence[Passage], read: tuple[int, ...]) -> Iterator[Tensor]:
         start, tokens = 0, 0

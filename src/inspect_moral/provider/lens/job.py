@@ -5,8 +5,8 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from random import Random
 
-from inspect_moral.provider.lens.sampling import Scored
-from inspect_moral.provider.requests import OVERFLOW, Completion, Passage, Request, Tokens
+from inspect_moral.provider.lens.shaping import Shaper
+from inspect_moral.provider.requests import OVERFLOW, Completion, Passage, Request, Scored, Tokens
 
 
 class Job:
@@ -15,6 +15,7 @@ class Job:
     Attributes:
         passage: What is run before its next token is drawn, unless it is being decoded.
         batch_limit: The most rows that it may be batched with, itself included.
+        shaper: Changes its logits, where the request asks for that.
     """
 
     def __init__(self, request: Request, batch_limit: int, decode: Callable[[Sequence[int]], str]) -> None:
@@ -46,11 +47,15 @@ class Job:
         self.passage = self.request.passage
         self.completion = Completion()
         self.random = Random(self.request.seed)
+        self.shaper = Shaper(self.request) if Shaper.is_needed(self.request) else None
 
     def append(self, token: int | None, scored: Scored | None) -> None:
         """Take the next token, and answer the caller if it was the last."""
         if token is None:
             self.fail(FloatingPointError(OVERFLOW))
+            return
+        if self.shaper and (problem := self.shaper.follow(token)):
+            self.fail(ValueError(f"The schema could not be enforced. Simplify it. The cause: {problem}"))
             return
         done, sampling = self.completion, self.request.sampling
         done.tokens.append(token)

@@ -9,15 +9,15 @@ from torch.nn.functional import pad
 from inspect_moral.provider.hardware import upload
 from inspect_moral.provider.lens.kernels import softmax
 from inspect_moral.provider.lens.kernels.launch import can_launch
-from inspect_moral.provider.requests import Sampling
-
-Scored = tuple[float, list[tuple[int, float]]]
+from inspect_moral.provider.requests import Sampling, Scored
 
 _BLOCK = 128
 """The vocabulary is searched by blocks and then within one, so that few tokens are looked at twice."""
 _CPU_SHORTLISTS = (64, 1_024)
 """Sorting the whole vocabulary is slow on a CPU, so only rows whose nucleus outgrows these pay for it."""
 _COLDEST = 1e-6
+_SCORED_ROWS = 256
+"""A long prompt is scored in parts, since all its logits in float32 would take gigabytes."""
 
 
 def sample(logits: Tensor, settings: Sequence[Sampling], uniforms: Sequence[float]) -> list[int | None]:
@@ -44,14 +44,21 @@ def log_probabilities(
     }
     if not wanted:
         return {}
-    rows, chosen = upload([list(wanted), [tokens[row] or 0 for row in wanted]], logits.device)
-    logprobs = logits[rows].float().log_softmax(-1)
-    drawn = logprobs.gather(1, chosen[:, None])[:, 0].tolist()
-    values, others = (part.tolist() for part in logprobs.topk(min(max(wanted.values()), logits.shape[1])))
-    return {
-        row: (drawn[i], list(zip(others[i], values[i], strict=True))[:count])
-        for i, (row, count) in enumerate(wanted.items())
-    }
+    rows = logits[upload(list(wanted), logits.device)]
+    scores = score(rows, [tokens[row] or 0 for row in wanted], max(wanted.values()))
+    return {row: (own, top[:count]) for (row, count), (own, top) in zip(wanted.items(), scores, strict=True)}
+
+
+def score(logits: Tensor, tokens: Sequence[int], alternatives: int) -> list[Scored]:
+    """For each row, the log-probability of its token, and the likeliest tokens with theirs."""
+    scores: list[Scored] = []
+    for start in range(0, len(tokens), _SCORED_ROWS):
+        some = upload(list(tokens[start : start + _SCORED_ROWS]), logits.device)
+        logprobs = logits[start : start + len(some)].float().log_softmax(-1)
+        own = logprobs.gather(1, some[:, None])[:, 0].tolist()
+        values, others = (part.tolist() for part in logprobs.topk(min(alternatives, logits.shape[1])))
+        scores += [(own[i], list(zip(others[i], values[i], strict=True))) for i in range(len(some))]
+    return scores
 
 
 def weigh_blocks(blocks: Tensor, temperature: float) -> tuple[Tensor, Tensor]:

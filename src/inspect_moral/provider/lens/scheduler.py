@@ -11,6 +11,7 @@ from inspect_moral.provider.lens.job import Job
 from inspect_moral.provider.lens.network import Abandoned
 from inspect_moral.provider.lens.runner import Runner
 from inspect_moral.provider.lens.sampling import log_probabilities, sample
+from inspect_moral.provider.lens.shaping import shaped
 
 logger = logging.getLogger(__name__)
 
@@ -147,7 +148,9 @@ class Scheduler:
 
 def _advance(jobs: list[Job], logits: Tensor) -> None:
     settings = [job.request.sampling for job in jobs]
-    tokens = sample(logits, settings, [job.random.random() for job in jobs])
+    tokens = sample(
+        shaped(logits, [job.shaper for job in jobs]), settings, [job.random.random() for job in jobs]
+    )
     scored = log_probabilities(logits, settings, tokens)
     for row, (job, token) in enumerate(zip(jobs, tokens, strict=True)):
         job.append(token, scored.get(row))

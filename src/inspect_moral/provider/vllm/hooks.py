@@ -52,7 +52,7 @@ Results = Mapping[str, Mapping[str, list[Trace]]]
 
 def steering_sites(request: Request) -> list[Site]:
     """The hooks that apply a request's steering, and those that witness it."""
-    prompt = Passage(request.prompt, steering=request.steering)
+    prompt = request.passage
     layers = list(request.steering.edits) if request.steering else []
     witness = Site(
         partial(_traced, "arrived", partial(_witness, prompt), 0), list(filter(None, layers)), True
@@ -120,7 +120,9 @@ def _advance(trace: Trace, prompt: Passage, count: int) -> slice | None:
     trace.seen = start + count
     if trace.seen != expected:
         raise NotSteered(f"It was given {count} of {expected} tokens. Turn chunked prefill off.")
-    steered = Passage((0,) * trace.seen, 1, prompt.steering, len(prompt.tokens)).steered
+    steered = Passage(
+        (0,) * trace.seen, 1, prompt.steering, prompt.prompt_length or len(prompt.tokens)
+    ).steered
     return slice(max(steered.start - start, 0), steered.stop - start) if steered.stop > start else None
 
 
