@@ -54,6 +54,7 @@ def test_metrics_by_hand_at_three_epochs(tmp_path):
     assert "agreement" not in found
     assert metrics(log, "reply_status") == pytest.approx(
         {"grader_failure_rate": 1 / 9, "unusable_rate": 1 / 9, "truncation_rate": 2 / 9}
+        | {"token_starved_rate": 1 / 9}
     )
 
 
