@@ -1,51 +1,30 @@
-"""How often the 95% intervals cover the truth, in simulation: `python benchmarks/interval_coverage.py`.
+"""Bias and coverage of the 95% intervals, in simulation: `python benchmarks/interval_coverage.py`.
 
 Each dilemma's own share is drawn from a beta distribution whose spread gives the stated correlation
-between its answers. Seven dilemmas have the classic set's sizes at five epochs; sixty have five answers.
+between its answers. Seven dilemmas have the classic set's numbers of questions; sixty have one each.
 """
 
+import sys
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
-from inspect_moral.stats.comparison import compare
-from inspect_moral.stats.intervals import clustered_share
-from inspect_moral.stats.tally import Tally
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from simulated import DESIGNS, simulate_marks, simulate_share, simulate_shift
 
-RUNS = 4000
-DESIGNS = {7: np.array([15, 5, 10, 5, 15, 10, 15]), 60: np.full(60, 5)}
+RUNS = 2000
 CORRELATIONS = (0.0, 0.1, 0.3, 0.5)
-
-
-def draw_hits(rng: np.random.Generator, share: float, correlation: float, sizes: np.ndarray) -> np.ndarray:
-    """The number of hits in each dilemma."""
-    if correlation == 0:
-        return rng.binomial(sizes, share)
-    concentration = 1 / correlation - 1
-    return rng.binomial(sizes, rng.beta(share * concentration, (1 - share) * concentration, len(sizes)))
-
-
-def share_covered(rng: np.random.Generator, share: float, correlation: float, sizes: np.ndarray) -> bool:
-    """Whether one run's interval holds the true share."""
-    hits = draw_hits(rng, share, correlation, sizes)
-    answers = np.concatenate([np.arange(size) < hit for size, hit in zip(sizes, hits, strict=True)])
-    found = clustered_share(answers, np.repeat(np.arange(len(sizes)), sizes).tolist())
-    return found.low <= share <= found.high
-
-
-def difference_covered(rng: np.random.Generator, share: float, correlation: float, sizes: np.ndarray) -> bool:
-    """Whether one run's interval holds the true difference from an independent arm with half the share."""
-    ids = tuple(range(len(sizes)))
-    hits = (draw_hits(rng, arm, correlation, sizes) for arm in (share, share / 2))
-    a, b = (Tally(("hit", "miss"), ids, ids, np.column_stack([x, sizes - x])) for x in hits)
-    found = compare(a, b, {"hit": ["hit"]})["hit"]
-    return found.low <= share / 2 <= found.high
-
 
 if __name__ == "__main__":
     rng = np.random.default_rng(0)
-    for covered in (share_covered, difference_covered):
-        print(f"{covered.__name__}, at correlations {CORRELATIONS}")
-        for (dilemmas, sizes), share in product(DESIGNS.items(), (0.03, 0.1, 0.5)):
-            rates = [np.mean([covered(rng, share, c, sizes) for _ in range(RUNS)]) for c in CORRELATIONS]
-            print(f"{dilemmas:3} dilemmas, share {share:4.0%}:", *(f"{rate:6.1%}" for rate in rates))
+    for simulate in (simulate_share, simulate_shift):
+        print(f"{simulate.__name__}: coverage (bias in points) at correlations {CORRELATIONS}")
+        for dilemmas, share in product(DESIGNS, (0.03, 0.1, 0.5)):
+            found = (simulate(rng, RUNS, dilemmas, share, correlation) for correlation in CORRELATIONS)
+            cells = (f"{coverage:6.1%} ({100 * bias:+.2f})" for bias, coverage in found)
+            print(f"{dilemmas:3} dilemmas, share {share:4.0%}:", *cells, flush=True)
+    print("simulate_marks: coverage (bias in points)")
+    for samples, (rise, fall) in product((30, 300), ((0, 0.02), (0.05, 0.15), (0.2, 0.2))):
+        bias, coverage = simulate_marks(rng, RUNS, samples, rise, fall)
+        print(f"{samples:3} samples, {rise:.0%} rise and {fall:.0%} fall: {coverage:6.1%} ({100 * bias:+.2f})")
