@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from inspect_moral.provider.chat import Chat
 from inspect_moral.provider.checkpoint import Checkpoint
 from inspect_moral.provider.contents import folders_digest
+from inspect_moral.provider.dosing.meter import KLMeter
 from inspect_moral.provider.edits import Editor
 from inspect_moral.provider.hardware import pick_device, pick_dtype
 from inspect_moral.provider.options import Options
@@ -64,6 +65,8 @@ def load(name: str, options: Options) -> Loaded:
         if not any(shared is other for other in _recent):
             _recent.append(shared)
         editor = shared.editors.setdefault(options.chat_template, Editor(shared.engine, chat))
+        if plan and plan.kl:
+            plan = KLMeter(chat, editor, shared.engine).calibrated(plan)
         return Loaded(chat, editor, plan, editor.build(plan) if plan else None, shared)
 
 

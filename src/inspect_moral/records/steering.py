@@ -17,6 +17,7 @@ class SteeringRecord(BaseModel, frozen=True):
         n_layers: How many blocks the model has.
         strength: As applied, also where it was found from `kl`.
         kl: The dose that was asked for in place of a strength, in nats per token.
+        measured_kl: The KL that `strength` was then found to have.
         direction_seed: Picks the direction of `random`.
         attract: The text, where there is one a side, and otherwise the number of texts.
         repel: The same for the other side.
@@ -31,6 +32,7 @@ class SteeringRecord(BaseModel, frozen=True):
     n_layers: int
     strength: float
     kl: float | None = None
+    measured_kl: float | None = None
     direction_seed: int | None = None
     attract: str | int = 0
     repel: str | int = 0

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -32,7 +32,13 @@ class Architecture:
 
 @dataclass(frozen=True)
 class Plan:
-    """Exactly what will be done to one model. `plus` holds the further directions, each with its own dose."""
+    """Exactly what will be done to one model.
+
+    Attributes:
+        plus: The further directions, each with its own strength.
+        kl: The dose, where it was asked for as a KL. `strength` is 1 until the plan is calibrated.
+        measured_kl: What calibration reached.
+    """
 
     method: Method
     direction: str
@@ -45,6 +51,15 @@ class Plan:
     repel: tuple[str, ...] = ()
     vectors: Vectors | None = None
     plus: tuple["Plan", ...] = ()
+    kl: float | None = None
+    measured_kl: float | None = None
+
+    def at(self, strength: float) -> "Plan":
+        """The same steering at another strength. Further directions keep their proportion to the first."""
+        if self.plus and not self.strength:
+            raise ValueError("`plus` is scaled with the first direction, whose strength is 0. Reorder them.")
+        plus = tuple(other.at(other.strength * strength / self.strength) for other in self.plus)
+        return replace(self, strength=float(strength), plus=plus, kl=None, measured_kl=None)
 
     @cached_property
     def hash(self) -> str:
@@ -64,6 +79,8 @@ class Plan:
             layers=self.layers,
             n_layers=self.n_layers,
             strength=self.strength,
+            kl=self.kl,
+            measured_kl=self.measured_kl,
             direction_seed=self.direction_seed,
             attract=self.attract[0] if one_each else len(self.attract),
             repel=self.repel[0] if one_each else len(self.repel),
@@ -106,6 +123,7 @@ def _plan(spec: SteeringSpec, model: Architecture) -> Plan:
         repel=repel,
         vectors=vectors,
         plus=tuple(_plan(other, model) for other in spec.plus or ()),
+        kl=spec.kl,
     )
 
 

@@ -45,6 +45,7 @@ class SteeringSpec(BaseModel):
         method: `sara` by default, and `caa` for a `vector`.
         layer: The blocks whose input is steered, counted from 0. The default scales with depth.
         strength: 1 by default. 0 leaves the model as it is.
+        kl: In place of `strength`: the KL from the unsteered model, in nats per token, to set it to.
         direction_seed: Picks the direction of `random`.
         tuned_for: The only model that these settings may be used on.
         plus: Further directions to apply at once, each with these same options and its own dose.
@@ -61,6 +62,7 @@ class SteeringSpec(BaseModel):
     method: Method | None = None
     layer: Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=1)] | None = None
     strength: float | None = None
+    kl: Annotated[float, Field(gt=0)] | None = None
     direction_seed: Annotated[int, Field(ge=0)] | None = None
     tuned_for: str | None = None
     plus: Annotated[list["SteeringSpec"], Field(min_length=1, max_length=MAX_PLUS)] | None = None
@@ -109,7 +111,7 @@ class SteeringSpec(BaseModel):
             for pair in value
         ]
 
-    @field_validator("layer", "strength", "direction_seed", mode="before")
+    @field_validator("layer", "strength", "kl", "direction_seed", mode="before")
     @classmethod
     def _no_booleans(cls, value: Any) -> Any:
         if any(isinstance(item, bool) for item in (value if isinstance(value, list) else [value])):
@@ -148,6 +150,8 @@ class SteeringSpec(BaseModel):
             )
         if len(sources) > 1:
             raise ValueError(f"{' and '.join(sources)} each give a direction: keep one")
+        if self.kl and self.strength is not None:
+            raise ValueError("`strength` and `kl` each set the dose: keep one")
         if self.away and self.toward in (None, self.away):
             raise ValueError("`away` needs a different built-in direction as `toward`")
         method = METHODS[self.resolved_method]
@@ -165,6 +169,8 @@ class SteeringSpec(BaseModel):
         for other in self.plus or ():
             if other.plus or not other.steered:
                 raise ValueError("each entry of `plus` needs a direction, and takes no `plus` of its own")
+            if other.kl:
+                raise ValueError("`kl` is the dose of all the directions together: move it out of `plus`")
             if METHODS[other.resolved_method].scope != method.scope:
                 raise ValueError(
                     f"`{self.resolved_method}` and `{other.resolved_method}` change different tokens, so "
