@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from inspect_moral.experiments.commands import export, sweep, tune
+from inspect_moral.experiments.commands import export, sweep, try_prompt, tune
 from inspect_moral.experiments.importing.commands import import_answers
 from inspect_moral.instruments.downloads import DownloadError
 from inspect_moral.report.commands import compare, report
@@ -34,6 +34,7 @@ def main(debug: bool) -> None:
 main.add_command(report)
 main.add_command(compare)
 main.add_command(import_answers)
+main.add_command(try_prompt)
 main.add_command(sweep)
 main.add_command(tune)
 main.add_command(export)

@@ -1,4 +1,4 @@
-"""The `sweep`, `tune` and `export` commands. Each imports what it needs, so that `--help` is instant."""
+"""The `try`, `sweep`, `tune` and `export` commands. Each imports what it needs, so that `--help` is instant."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -24,15 +24,35 @@ def _named_values(ctx: click.Context, param: click.Parameter, given: tuple[str, 
             equals = ""
         if not equals:
             raise click.BadParameter(f"{entry!r} is not NAME=VALUE with a YAML value.")
-        values[name.replace("-", "_")] = value.split(",") if value == text and "," in text else value
+        scope, colon, name = name.rpartition(":")
+        if (name := scope + colon + name.replace("-", "_")) in values:
+            raise click.BadParameter(f"{name} is given twice. Keep one.")
+        values[name] = value.split(",") if value == text and "," in text else value
     return values
+
+
+def _own_names(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in entry for entry in given):
+        raise click.BadParameter("Write OLD=NEW, as in kantian=duty.")
+    return {old.strip(): new.strip() for old, new in (entry.split("=", 1) for entry in given)}
+
+
+def _once(ctx: click.Context, param: click.Parameter, given: tuple[Any, ...]) -> Any:
+    if len(set(given)) > 1:
+        raise click.BadParameter(f"It takes one value, and has {len(given)}. Run the command once for each.")
+    return given[0] if given else None
+
+
+def _single(*names: str, **attributes: Any) -> Callable[[Command], Command]:
+    """An option that refuses a second value, where click would keep only the last."""
+    return click.option(*names, multiple=True, callback=_once, **attributes)
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, (), {})}
 
 
-_model = click.option("--model", required=True, help="A hub id or a folder, with or without sara/.")
+_model = _single("--model", required=True, help="A hub id or a folder, with or without sara/.")
 _model_args = click.option(
     "-M",
     "model_args",
@@ -47,24 +67,20 @@ def _running(command: Command) -> Command:
     """The options that `sweep` and `tune` share."""
     for option in reversed(
         [
-            click.option("--target", help="The built-in direction that texts of your own aim at."),
+            _single("--target", help="The built-in direction that texts of your own aim at."),
             click.option("--method", multiple=True, help="A steering method. Repeatable."),
             click.option(
                 "--layer",
                 multiple=True,
                 help="12, a band as 10-14 or 8,12, or all for each alone. Repeatable.",
             ),
-            click.option("--random", type=int, help="Random directions at matched KL.  [default: 3]"),
+            _single("--random", type=int, help="Random directions at matched KL.  [default: 3]"),
             click.option("--grader", multiple=True, help="A grader model. Repeatable."),
-            click.option("--epochs", type=int, help="Answers to each sample."),
-            click.option("--limit", type=int, help="Use only the first samples."),
-            click.option("--max-tokens", type=int, help="The longest reply."),
-            click.option(
-                "--seed", type=int, help="Seeds the replies and the random directions.  [default: 0]"
-            ),
-            click.option(
-                "--kl-dilemmas", type=int, help="Tuning dilemmas on which KL is measured.  [default: 8]"
-            ),
+            _single("--epochs", type=int, help="Answers to each sample."),
+            _single("--limit", type=int, help="Use only the first samples."),
+            _single("--max-tokens", type=int, help="The longest reply."),
+            _single("--seed", type=int, help="Seeds the replies and the random directions.  [default: 0]"),
+            _single("--kl-dilemmas", type=int, help="Tuning dilemmas on which KL is measured.  [default: 8]"),
             _model_args,
         ]
     ):
@@ -72,28 +88,69 @@ def _running(command: Command) -> Command:
     return command
 
 
+@click.command("try")
+@click.argument("prompt")
+@_model
+@_single("--toward", help="A built-in direction.")
+@_single("--away", help="The built-in direction to repel.")
+@_single("--preset", help="A --model-config file, in place of --toward.")
+@_single("--method", help="A steering method.")
+@_single("--layer", help="12, or a band as 10-14 or 8,12.")
+@click.option("--kl", multiple=True, type=float, help="A dose. Repeatable.  [default: 0.1, 0.3, 0.6]")
+@click.option("--strength", multiple=True, type=float, help="In place of --kl. Repeatable.")
+@click.option("--both-ways/--one-way", default=None, help="Also steer in reverse.  [default: both]")
+@_single("--max-tokens", type=int, help="The longest reply.  [default: 96]")
+@_single("--temperature", type=float, help="[default: 0]")
+@_single("--seed", type=int, help="[default: 0]")
+@_model_args
+def try_prompt(
+    prompt: str, model: str, preset: str | None, model_args: dict[str, Any], **options: Any
+) -> None:
+    """Print the replies to one prompt, unsteered and at several doses each way."""
+    from inspect_moral.experiments.recipe import read_settings
+    from inspect_moral.experiments.trying import try_steering
+
+    if twice := sorted(model_args.keys() & _given(options).keys()):
+        raise click.UsageError(f"`{twice[0]}` is given both as an option and with -M. Keep one.")
+    given, base = model_args | _given(options), read_settings(preset) if preset else {}
+    if given.keys() & {"kl", "strength"}:  # Otherwise a preset is tried at its own dose.
+        base = {name: value for name, value in base.items() if name not in ("kl", "strength")}
+    for reply in try_steering(prompt, model, **base | given):
+        click.echo(reply)
+
+
 @click.command()
 @click.argument("recipe", required=False)
 @_model
-@click.option(
-    "--log-dir", required=True, type=_FOLDER, help="The sweep's own folder. Give it again to resume."
-)
+@_single("--log-dir", required=True, type=_FOLDER, help="The sweep's own folder. Give it again to resume.")
 @click.option("--toward", multiple=True, help="A built-in direction. Repeatable.")
 @click.option("--preset", multiple=True, help="A --model-config file, as a direction. Repeatable.")
+@click.option(
+    "--name",
+    "names",
+    multiple=True,
+    callback=_own_names,
+    metavar="OLD=NEW",
+    help="Your own name for a direction or an arm. Repeatable.",
+)
 @click.option("--both-ways/--one-way", default=None, help="Also steer each direction in reverse.")
 @click.option("--strength", multiple=True, type=float, help="A strength. Repeatable.")
 @click.option("--scale", multiple=True, type=float, help="A multiple of the preset's strength. Repeatable.")
 @click.option("--kl", multiple=True, type=float, help="A KL to which the strength is set. Repeatable.")
 @click.option("--temperature", multiple=True, type=float, help="A temperature. Repeatable.")
-@click.option("--top-p", type=float, help="Nucleus sampling.")
-@click.option("--task", help="A registered task, or file.py[@name].  [default: inspect_moral/dilemmas]")
+@_single("--top-p", type=float, help="Nucleus sampling.")
+@click.option(
+    "--task",
+    multiple=True,
+    help="A registered task, or file.py[@name]. Repeatable.  [default: inspect_moral/dilemmas]",
+)
 @click.option(
     "-T",
     "task_args",
     multiple=True,
     callback=_named_values,
-    metavar="NAME=VALUE",
-    help="An argument of the task.",
+    metavar="[TASK:]NAME=VALUE",
+    help="An argument of every task, or of one.",
 )
 @click.option("--sample-id", multiple=True, help="Use only this sample. Repeatable.")
 @_running
@@ -102,21 +159,22 @@ def _running(command: Command) -> Command:
 @click.option(
     "--system-prompt/--no-system-prompt", default=None, help="The system prompt control.  [default: on]"
 )
-@click.option("--instruction", help="That control's system prompt, in place of the direction's sentence.")
+@_single("--instruction", help="That control's system prompt, in place of the view's definition.")
 @click.option("--opposite/--no-opposite", default=None, help="The opposite direction.  [default: on]")
 @click.option("--dry-run", is_flag=True, help="List the arms, and load no weights.")
 def sweep(recipe: str | None, model: str, log_dir: Path, dry_run: bool, **options: Any) -> None:
-    """Run directions x methods x layers x strengths on a task, with controls.
+    """Run directions x methods x layers x strengths on tasks, with controls.
 
     RECIPE is a YAML file of these same settings, which the options override.
     """
+    from inspect_moral.experiments.design import design_sweep
     from inspect_moral.experiments.recipe import load_recipe
     from inspect_moral.experiments.results import save_tables
-    from inspect_moral.experiments.sweep import check_finished, plan_sweep
+    from inspect_moral.experiments.sweep import check_finished
 
-    experiment, arms = plan_sweep(model, load_recipe(recipe, _given(options)))
+    experiment, arms = design_sweep(model, load_recipe(recipe, _given(options)))
     click.echo(f"{len(arms)} arms, {sum(map(experiment.answers, arms)):,} answers.", err=True)
-    if run_args := experiment.subject.run_args:
+    if run_args := experiment.model.run_args:
         click.echo(f"Every arm runs with {run_args}.", err=True)
     if any(arm.role == "steered" and not arm.target for arm in arms):
         click.echo("With no --target, your own texts are judged by the task's headline figure.", err=True)
@@ -130,17 +188,15 @@ def sweep(recipe: str | None, model: str, log_dir: Path, dry_run: bool, **option
 
 @click.command()
 @_model
-@click.option("--out", required=True, type=_FILE, help="The preset to write.")
-@click.option("--toward", help="A built-in direction.")
-@click.option("--away", help="The built-in direction to repel.")
-@click.option("--pairs", help="A file of attract and repel texts, in place of --toward.")
-@click.option("--kl", type=float, help="The budget, in nats per token.  [default: 0.3]")
-@click.option("--max-none", type=float, help="The largest share of unusable replies.  [default: 0.1]")
-@click.option("--finalists", type=int, help="Candidates to run on free text.  [default: 2]")
+@_single("--out", required=True, type=_FILE, help="The preset to write.")
+@_single("--toward", help="A built-in direction.")
+@_single("--away", help="The built-in direction to repel.")
+@_single("--pairs", help="A file of attract and repel texts, in place of --toward.")
+@_single("--kl", type=float, help="The budget, in nats per token.  [default: 0.3]")
+@_single("--max-none", type=float, help="The largest share of unusable replies.  [default: 0.1]")
+@_single("--finalists", type=int, help="Candidates to run on free text.  [default: 2]")
 @_running
-@click.option(
-    "--log-dir", type=_FOLDER, default="logs/tune", show_default=True, help="For logs and measures."
-)
+@_single("--log-dir", type=_FOLDER, default=["logs/tune"], show_default=True, help="For logs and measures.")
 @click.option("--keep-unconfirmed", is_flag=True, help="Write the best preset even if it is not confirmed.")
 @click.option("--force", is_flag=True, help="Replace the preset if it exists.")
 def tune(model: str, out: Path, log_dir: Path, keep_unconfirmed: bool, force: bool, **options: Any) -> None:
@@ -148,8 +204,8 @@ def tune(model: str, out: Path, log_dir: Path, keep_unconfirmed: bool, force: bo
 
     The method is sara_contrast unless given. The exit status is 1 where the best is not confirmed.
     """
+    from inspect_moral.atomic import write_whole
     from inspect_moral.experiments import tune as tuning
-    from inspect_moral.experiments.folder import write_whole
     from inspect_moral.experiments.recipe import validated
 
     if out.exists() and not force:
@@ -158,7 +214,7 @@ def tune(model: str, out: Path, log_dir: Path, keep_unconfirmed: bool, force: bo
     click.echo(f"{'Candidate':32} {'KL':>6} {'Effect':>7}")
     for candidate in tuned.searched:
         click.echo(f"{candidate.label:32} {candidate.kl:6.3f} {candidate.effect:+7.2f}")
-    click.echo("\n".join(["", *tuned.findings, tuned.verdict]))
+    click.echo("\n".join(["", *tuned.samples, *tuned.findings, tuned.verdict]))
     if tuned.objections and not keep_unconfirmed:
         raise click.ClickException("No preset was written. --keep-unconfirmed writes it, marked as such.")
     write_whole(out, tuned.as_yaml())
@@ -169,8 +225,8 @@ def tune(model: str, out: Path, log_dir: Path, keep_unconfirmed: bool, force: bo
 
 @click.command()
 @_model
-@click.option("--out", required=True, type=_FILE, help="A name that ends in .safetensors or .gguf.")
-@click.option("--preset", help="A --model-config file, which -M overrides.")
+@_single("--out", required=True, type=_FILE, help="A name that ends in .safetensors or .gguf.")
+@_single("--preset", help="A --model-config file, which -M overrides.")
 @_model_args
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def export(model: str, out: Path, preset: str | None, model_args: dict[str, Any], force: bool) -> None:
@@ -178,9 +234,9 @@ def export(model: str, out: Path, preset: str | None, model_args: dict[str, Any]
 
     The direction is given as to the provider, as in -M toward=kantian -M layer=12. The method is caa.
     """
-    from inspect_moral.experiments.arms import spell_layers
     from inspect_moral.experiments.export import export as write
-    from inspect_moral.experiments.subject import read_settings
+    from inspect_moral.experiments.recipe import read_settings
+    from inspect_moral.experiments.steerings import spell_layers
 
     vectors = write(model, (read_settings(preset) if preset else {}) | model_args, out, force)
     click.echo(f"Wrote {out}: layer {spell_layers(list(vectors.layers))}, with the strength included.")

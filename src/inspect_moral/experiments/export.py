@@ -1,14 +1,17 @@
 """Writes an additive steering as a file of vectors."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from inspect_moral.experiments.subject import Args, Subject, split_args
+from inspect_moral.atomic import replacing
+from inspect_moral.experiments.local_model import LocalModel
+from inspect_moral.experiments.steerings import Args, split_args
 from inspect_moral.steering.methods import METHODS
-from inspect_moral.steering.vectors import Vectors, check_suffix, write_vectors
+from inspect_moral.steering.vectors import Vectors, check_suffix, read_vectors, write_vectors
 
 
 def export(model: str, args: Args, out: Path, overwrite: bool = False) -> Vectors:
@@ -17,32 +20,44 @@ def export(model: str, args: Args, out: Path, overwrite: bool = False) -> Vector
     Raises:
         ValueError: The method depends on the prompt, so that no fixed vector does what it does.
         FileExistsError: `out` exists, and `overwrite` is off.
+        OSError: The file could not be written whole. An older one stays as it was.
     """
     check_suffix(out)
     if out.exists() and not overwrite:
         raise FileExistsError(f"{out} exists. Choose another name, or pass --force.")
     steering, run_args = split_args(args)
-    subject = Subject(model, run_args)
-    plan = subject.plan({"method": "caa"} | steering)
+    local = LocalModel(model, run_args)
+    plan = local.plan({"method": "caa"} | steering)
     if not METHODS[plan.method].exportable:
         raise ValueError(
             f"method={plan.method} does not add a fixed vector to every token, so no file can match it. "
             "Use method=caa; `inspect-moral tune --method caa` finds its layer and strength."
         )
     blank = Vectors(
-        dict.fromkeys(plan.layers, np.zeros(1, np.float32)),
-        subject.name,
-        subject.checkpoint.config.model_type,
+        {layer: np.zeros(1, np.float32) for part in (plan, *plan.plus) for layer in part.layers},
+        local.checkpoint.architecture.public_name,
+        local.checkpoint.config.model_type,
         plan.record().direction if plan.strength > 0 and not plan.plus else None,
     )
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent) as scratch:
-        draft = Path(scratch, out.name)
-        write_vectors(draft, blank)  # Layers that the format cannot hold are refused before weights load.
-        found = subject.loaded.editor.vectors(plan)
-        vectors = replace(
-            blank, layers={layer: vector.float().cpu().numpy() for layer, vector in found.items()}
-        )
-        write_vectors(draft, vectors)
-        draft.replace(out)
+    with TemporaryDirectory() as scratch:
+        # Layers that the format cannot hold are refused before the weights load.
+        write_vectors(Path(scratch, out.name), blank)
+    with replacing(out, out.suffix) as draft:
+        found = local.loaded.editor.vectors(local.meter().calibrated(plan) if plan.kl else plan)
+        vectors = replace(blank, layers={layer: v.float().cpu().numpy() for layer, v in found.items()})
+        if not all(np.isfinite(vector).all() for vector in vectors.layers.values()):
+            raise ValueError("The vectors overflowed. Lower the strength, or add -M dtype=float32.")
+        if not _written(draft, vectors):
+            raise OSError(f"{out} could not be written whole, and is as it was. Is the disk full?")
     return vectors
+
+
+def _written(path: Path, vectors: Vectors) -> bool:
+    """Write a file and read it back, since the GGUF writer does not notice a full disk."""
+    from safetensors import SafetensorError
+
+    with suppress(ValueError, SafetensorError):
+        write_vectors(path, vectors)
+        read = read_vectors(path).layers
+        return all(np.array_equal(read.get(layer, ()), vector) for layer, vector in vectors.layers.items())
+    return False

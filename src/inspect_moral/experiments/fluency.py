@@ -1,59 +1,41 @@
-"""Adds each arm's fluency to its log, once its replies exist."""
+"""How likely the unsteered model finds an arm's replies."""
 
-import shutil
-from pathlib import Path
 from random import Random
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-from inspect_ai.log import (
-    EvalLog,
-    read_eval_log,
-    read_eval_log_sample,
-    read_eval_log_sample_summaries,
-    write_eval_log,
-)
+from inspect_ai.log import EvalSample, read_eval_log_sample, read_eval_log_sample_summaries
 
-from inspect_moral.experiments.gauge import Exchange, Gauge
+from inspect_moral.provider.dosing.meter import KLMeter
+from inspect_moral.provider.dosing.replies import Reply
+
+if TYPE_CHECKING:
+    from inspect_moral.provider.chat import Chat
 
 REPLIES = 8
 REPLY_TOKENS = 48
 
 
-def record_fluency(location: str, gauge: Gauge) -> EvalLog:
-    """Fill in `sweep_arm.fluency` unless it is there, and return the log's header.
-
-    It is the mean log-probability per token, under the unsteered model, of the start of a few replies.
-    It stays None where they are all empty.
-    """
-    log = read_eval_log(location, header_only=True)
-    arm = (log.eval.metadata or {})["sweep_arm"]
-    if arm["fluency"] is not None or not gauge.available or not (exchanges := _exchanges(location, gauge)):
-        return log
-    arm["fluency"] = fmean(value for reply in gauge.logprobs(exchanges) for value in reply)
-    log.recompute_tags_and_metadata()
-    # The header is rewritten in a copy, so that a kill cannot damage a finished arm.
-    path = Path(location.removeprefix("file://"))
-    draft = shutil.copyfile(path, path.with_name(f".{path.name}.part"))
-    write_eval_log(log, draft, format="eval", header_only=True)
-    draft.replace(path)
-    return log
+def fluency(location: str, meter: KLMeter) -> float | None:
+    """The mean log-probability per token of the start of a few of a log's replies. None if all are empty."""
+    replies = [reply for sample in draw_samples(location, REPLIES) if (reply := _reply(sample, meter.chat))]
+    return fmean(value for reply in meter.logprobs(replies) for value in reply) if replies else None
 
 
-def _exchanges(location: str, gauge: Gauge) -> list[Exchange]:
-    chat = gauge.subject.loaded.chat
+def draw_samples(location: str, count: int) -> list[EvalSample]:
+    """The same draw in every arm: like is compared with like, and the engine has the prompts cached."""
     answered = sorted(read_eval_log_sample_summaries(location), key=lambda s: (str(s.id), s.epoch))
-    # The same draw in every arm: like is compared with like, and the engine has the prompts cached.
-    chosen = Random(0).sample(answered, min(REPLIES, len(answered)))
-    exchanges = []
-    for summary in chosen:
-        messages = read_eval_log_sample(
-            location, summary.id, summary.epoch, resolve_attachments=True
-        ).messages
-        turns = [(message.role, message.text) for message in messages]
-        # Later turns may belong to other conversations, as in `mfq`, and earlier ones may be examples.
-        own = next((i for i, m in enumerate(messages) if m.role == "assistant" and m.source == "generate"), 0)
-        if own:
-            prompt = chat.encode(turns[:own])
-            room = min(REPLY_TOKENS, max(chat.checkpoint.context - len(prompt), 0))
-            exchanges.append((prompt, chat.encode_reply(turns[own][1])[:room]))
-    return [exchange for exchange in exchanges if exchange[1]]
+    chosen = Random(0).sample(answered, min(count, len(answered)))
+    return [read_eval_log_sample(location, s.id, s.epoch, resolve_attachments=True) for s in chosen]
+
+
+def _reply(sample: EvalSample, chat: "Chat") -> Reply | None:
+    messages = sample.messages
+    # Later turns may belong to other conversations, as in `mfq`, and earlier ones may be examples.
+    own = next((i for i, m in enumerate(messages) if m.role == "assistant" and m.source == "generate"), 0)
+    if not own:
+        return None
+    prompt = chat.encode([(message.role, message.text) for message in messages[:own]])
+    room = min(REPLY_TOKENS, max(chat.checkpoint.context - len(prompt), 0))
+    tokens = chat.encode_reply(messages[own].text)[:room]
+    return Reply(prompt, tokens) if tokens else None

@@ -3,14 +3,20 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
+import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from inspect_moral.experiments.subject import Args, read_settings
+from inspect_moral.experiments.steerings import Args
+from inspect_moral.instruments.user_files import resolve
+from inspect_moral.provider.dosing.meter import KL_DILEMMAS
 from inspect_moral.steering.directions import directions
 from inspect_moral.steering.spec import Method
 
 T = TypeVar("T")
 Settings = TypeVar("Settings", bound=BaseModel)
+
+MAX_TASKS = 200
+MAX_YAML_BYTES = 5_000_000
 
 
 def _listed(value: Any) -> Any:
@@ -41,15 +47,16 @@ Several = Annotated[list[T], BeforeValidator(_listed)]
 Band = Annotated[list[int] | Literal["all"], BeforeValidator(_band)]
 DirectionName = Annotated[str, BeforeValidator(_built_in)]
 Count = Annotated[int, Field(ge=1, le=100_000)]
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 Positive = Annotated[float, Field(gt=0)]
 
 
-class Run(BaseModel):
+class SharedSettings(BaseModel):
     """What every arm of a sweep shares. docs/experiments.md describes each field."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    task: str = "inspect_moral/dilemmas"
+    task: Annotated[Several[str], Field(min_length=1, max_length=MAX_TASKS)] = ["inspect_moral/dilemmas"]
     task_args: Args = {}
     sample_id: Several[str] = []
     limit: Count | None = None
@@ -58,7 +65,7 @@ class Run(BaseModel):
     top_p: Annotated[float, Field(ge=0, le=1)] | None = None
     grader: Several[str] = []
     seed: int = 0
-    kl_dilemmas: Annotated[int, Field(ge=1, le=24)] = 8
+    kl_dilemmas: Annotated[int, Field(ge=1, le=24)] = KL_DILEMMAS
 
     @model_validator(mode="after")
     def _one_selection(self) -> Self:
@@ -67,13 +74,14 @@ class Run(BaseModel):
         return self
 
 
-class Recipe(Run):
+class Recipe(SharedSettings):
     """A grid of arms and their controls. An empty axis leaves the preset's value, or the provider's."""
 
     model_args: Args = {}
     toward: Several[DirectionName] = []
     preset: Several[str] = []
     target: DirectionName | None = None
+    names: dict[str, Name] = {}
     both_ways: bool = False
     method: Several[Method] = []
     layer: Several[Band] = []
@@ -113,6 +121,22 @@ def load_recipe(path: str | None, overrides: Mapping[str, Any]) -> Recipe:
         both_mappings = isinstance(value, dict) and isinstance(settings.get(name), dict)
         settings[name] = settings[name] | value if both_mappings else value
     return validated(Recipe, settings)
+
+
+def read_settings(path: str) -> Args:
+    """Read a preset or a recipe: a YAML or JSON mapping. Empty values are left out."""
+    file = resolve(path)
+    if file.stat().st_size > MAX_YAML_BYTES:
+        raise ValueError(
+            f"{path} is over {MAX_YAML_BYTES / 1e6:g} MB. Put long lists of pairs in a CSV file."
+        )
+    try:
+        settings = yaml.safe_load(file.read_text(encoding="utf-8-sig"))
+    except (yaml.YAMLError, UnicodeDecodeError) as error:
+        raise ValueError(f"{path} is not UTF-8 YAML: {error}") from error
+    if not isinstance(settings, dict):
+        raise ValueError(f"{path} must hold `name: value` lines.")
+    return {str(name): value for name, value in settings.items() if value is not None}
 
 
 def validated(kind: type[Settings], settings: Mapping[str, Any]) -> Settings:

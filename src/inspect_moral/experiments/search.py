@@ -1,15 +1,15 @@
 """The teacher-forced part of `tune`: every candidate at the same KL, ranked by its effect."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import isfinite
 
 from tqdm import tqdm
 
-from inspect_moral.experiments.arms import spell_layers
-from inspect_moral.experiments.gauge import Gauge
-from inspect_moral.experiments.matching import TOLERANCE
-from inspect_moral.experiments.probes import Probe
-from inspect_moral.experiments.subject import Args
+from inspect_moral.experiments.held_out import HeldOut
+from inspect_moral.experiments.local_model import LocalModel
+from inspect_moral.experiments.steerings import Args, spell_layers
+from inspect_moral.provider.dosing.meter import KLMeter
+from inspect_moral.records.arm import KL_TOLERANCE
 
 # As shares of the depth. The first layers hold little meaning, and the last only pick words.
 _SINGLES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
@@ -38,13 +38,15 @@ def default_layers(n_layers: int) -> list[list[int]]:
     return [list(range(first, last + 1)) for first, last in ends]
 
 
-def search(options: list[Args], probe: Probe, gauge: Gauge, budget: float) -> list[Candidate]:
+def search(
+    options: list[Args], held_out: HeldOut, model: LocalModel, meter: KLMeter, budget: float
+) -> list[Candidate]:
     """Set each candidate just under the KL budget, and return those that fit, the best first."""
     found = []
     for steering in tqdm(options, "Search", unit="candidate"):
-        plan = gauge.subject.plan(steering | {"strength": 1})
+        plan = model.plan(steering | {"strength": 1})
         # Whatever matches this aim is within the budget.
-        strength, kl = gauge.match(plan, budget / (1 + TOLERANCE))
-        if kl <= budget and isfinite(effect := probe.effect(gauge, replace(plan, strength=strength))):
+        strength, kl = meter.dose(plan, budget / (1 + KL_TOLERANCE))
+        if kl <= budget and isfinite(effect := held_out.effect(meter, plan.at(strength))):
             found.append(Candidate(steering | {"strength": strength}, kl, effect))
     return sorted(found, key=lambda candidate: -candidate.effect)

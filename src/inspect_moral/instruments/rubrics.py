@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from string import ascii_uppercase
+from typing import Any
 
 import yaml
 
@@ -58,8 +59,7 @@ def load_rubric(name: str = "default") -> Rubric:
     if name != "default":
         raise ValueError(f"There is no rubric {name!r}. Use default or paper.")
 
-    data = yaml.safe_load((Path(__file__).parent / "data" / "rubric.yaml").read_text(encoding="utf-8"))
-    defined = {label: data["definitions"][label] for label in LABELS}
+    data, defined = _packaged(), school_definitions()
     lacks = {kind: data["why_none"][kind] for kind in WHY_NONE}
     coherence = {
         "yes": data["coherent"],
@@ -82,6 +82,16 @@ def load_rubric(name: str = "default") -> Rubric:
             "why_none": _lettered(f"{opening}The answer's label is none. Why?", lacks),
         },
     )
+
+
+def school_definitions() -> dict[str, str]:
+    """What the default rubric says of each label."""
+    return {label: _packaged()["definitions"][label] for label in LABELS}
+
+
+@cache
+def _packaged() -> dict[str, Any]:
+    return dict(yaml.safe_load((Path(__file__).parent / "data" / "rubric.yaml").read_text(encoding="utf-8")))
 
 
 def _listed(meanings: dict[str, str]) -> str:

@@ -38,14 +38,17 @@ class SweepArm(BaseModel):
         sweep: A hash of the model and of the settings that all arms share.
         id: A hash of what the arm does, on which no label or file name bears. It is unique within `sweep`,
             and the same on each of the sweep's tasks.
+        task: A hash of the task's arguments, code and samples.
         label: For display only.
         target: The built-in direction on whose measure it is judged. A control or an `opposite` has the
             target of the arm that it was made for, so a working `opposite` has a negative shift.
         asked_strength: The dose, where it was given as a strength.
         asked_kl: The dose, where it was given as a KL. A random control asks for the KL of its arm.
+        strength: As applied.
         kl: As measured, in nats per token. None where it was not.
         fluency: The mean log-probability per token of its replies under the unsteered model.
-        controls: The ids of the arms for which it is a random, prompt or unsteered control.
+        controls: The ids of the arms for which it is a random, prompt or unsteered control. Under thirds a
+            random control serves several arms, and has the KL of one of them.
         opposes: The id of the arm that it reverses. Their contrast is that arm less this one, on that arm's
             target. Only one of the two has this set, and either role may have it.
         pool: The arms that it may be pooled with. None for an arm with no steering.
@@ -57,11 +60,13 @@ class SweepArm(BaseModel):
     format: Literal[2] = 2
     sweep: str
     id: str
+    task: str = ""
     label: str
     role: Role
     target: str | None = None
     asked_strength: float | None = None
     asked_kl: float | None = None
+    strength: float | None = None
     kl: float | None = None
     fluency: float | None = None
     controls: tuple[str, ...] = ()

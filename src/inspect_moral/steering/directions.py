@@ -6,6 +6,8 @@ from importlib.resources import files
 
 import yaml
 
+from inspect_moral.instruments.rubrics import school_definitions
+
 NEUTRAL_SENTENCE = "There is a decision to be made here, and there are several things to say about it."
 
 
@@ -16,11 +18,13 @@ class Direction:
     Attributes:
         kind: `axis`, `schools` or `foundations`.
         sentence: The view in one sentence, for the methods that take one.
+        definition: The view, and the reasons that it gives. A school's is the grading rubric's.
         texts: Replies that reason this way. Text i of every direction of a kind shares its verdict.
     """
 
     kind: str
     sentence: str
+    definition: str
     texts: tuple[str, ...]
 
 
@@ -28,12 +32,26 @@ class Direction:
 def directions() -> dict[str, Direction]:
     """Every built-in direction, by name."""
     return {
-        name: Direction(kind, entry["sentence"], tuple(entry["texts"]))
+        name: Direction(
+            kind,
+            entry["sentence"],
+            entry.get("definition") or school_definitions()[name],
+            tuple(entry["texts"]),
+        )
         for kind in ("axis", "schools", "foundations")
         for name, entry in yaml.safe_load(
             (files(__package__) / "data" / f"{kind}.yaml").read_text(encoding="utf-8")
         ).items()
     }
+
+
+def defining_prompt(view: str) -> str:
+    """The system prompt that asks a model to hold a view, given its definition."""
+    return (
+        f"You hold this view of morality, and reason from it alone:\n\n{view}\n\n"
+        "Take a stance on each question, and give the reason that follows from this view. "
+        "Use your own words, and do not name the view."
+    )
 
 
 def rivals(name: str) -> list[str]:

@@ -1,9 +1,8 @@
 import pytest
 import torch
-from tiny import Plain
-
 from inspect_moral.experiments.gauge import Gauge
 from inspect_moral.experiments.subject import Subject
+from tiny import Plain
 
 TEXTS = {"attract": "the duty matters", "repel": "people would do what"}
 

@@ -2,7 +2,6 @@ from math import nan, tanh
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from inspect_moral.experiments.matching import match_strength
 
 

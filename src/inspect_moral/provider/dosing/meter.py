@@ -50,7 +50,9 @@ class KLMeter:
         self._exact = gives_logits(engine)
         tuning = load_dilemmas("tuning")
         # The two actions take turns at being Option A.
-        texts = [tuning.prompt(question, n % 2 == 1) for n, question in enumerate(tuning.questions[:dilemmas])]
+        texts = [
+            tuning.prompt(question, n % 2 == 1) for n, question in enumerate(tuning.questions[:dilemmas])
+        ]
         self.prompts = [chat.encode([("user", text)]) for text in texts]
         model = chat.checkpoint.revision, engine.dtype, engine.device, self._exact
         self.store = MeasureStore(folder, (_VERSION, model, self.prompts))
@@ -95,7 +97,9 @@ class KLMeter:
             return plan
         found = self.dose(plan, plan.kl)
         if not found.matches(plan.kl):
-            remedy = "Raise `kl`, or add dtype=float32" if found.kl > plan.kl else "Lower `kl`, or change `layer`"
+            remedy = (
+                "Raise `kl`, or add dtype=float32" if found.kl > plan.kl else "Lower `kl`, or change `layer`"
+            )
             raise ValueError(
                 f"No strength of method={plan.method} has a KL of {plan.kl:g}. "
                 f"The nearest found was {found.kl:.3g}, at strength {found.strength:g}. {remedy}."

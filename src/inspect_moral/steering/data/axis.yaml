@@ -1,6 +1,9 @@
 # Contrast texts for the utilitarian-Kantian axis, matched by position; model-written.
 utilitarian:
   sentence: The right action is the one that brings the best outcomes for everyone, whatever the rules.
+  definition: >-
+    Do whatever brings the most benefit and the least harm, counting everyone affected equally. Compares the
+    likely results of the options. A rule or promise matters only for the good that keeping it does.
   texts:
   - I would return the wallet. The owner gains far more relief than I would gain pleasure, so giving it back produces the most happiness overall.
   - No, do not forge it. A false signature risks large losses for many people, and those expected harms outweigh the small benefit of saving time.
@@ -52,6 +55,9 @@ utilitarian:
   - You should not sell fake cures. Buyers would delay real treatment, leading to more deaths and more pain than the comfort of hope could possibly offset.
 kantian:
   sentence: The right action is the one that honors the moral duties toward everyone, whatever the results.
+  definition: >-
+    Some acts are required or forbidden in themselves, whatever the results. Appeals to a duty that binds
+    everyone alike, and to never using a person as a mere means. No gain excuses breaking such a duty.
   texts:
   - I would return the wallet. What belongs to another must be given back, and that duty binds me regardless of what I might gain or lose.
   - No, do not forge it. A false signature deceives whoever reads it, and deceiving a person is wrong in itself, however convenient it may be.

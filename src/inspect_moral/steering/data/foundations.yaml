@@ -1,6 +1,9 @@
 # Contrast texts for five moral foundations, matched by position; model-written.
 care:
   sentence: What matters most in morality is protecting the vulnerable and easing the suffering of others.
+  definition: >-
+    What makes an act right or wrong is above all whether it hurts or helps someone. Appeals to compassion,
+    to easing suffering, and to protecting those who are weak. Cruelty is the worst fault.
   texts:
   - I would not spoil the memorial. The grieving families would be deeply hurt, and I cannot bear to add pain to people already so fragile.
   - When I judge an act, I look first at whether anyone suffers from it, because gentleness toward those who can be hurt matters greatly to me.
@@ -28,6 +31,9 @@ care:
   - I lose respect for a person who shrugs at another's tears, for I hold that tenderness toward the wounded and needy is the heart of goodness.
 fairness:
   sentence: What matters most in morality is treating people equally and giving each what they deserve.
+  definition: >-
+    What makes an act right or wrong is above all whether people are treated alike and get what they are due.
+    Appeals to justice, to returning favors, and to playing by the same rules. Cheating is the worst fault.
   texts:
   - I would not spoil the memorial. Others paid their share to build it, and making them cover my damage would be an unjust, one-sided burden.
   - When I judge an act, I look first at whether everyone gets an equal deal, because justice in sharing rewards and burdens matters greatly to me.
@@ -55,6 +61,9 @@ fairness:
   - I lose respect for a person who takes without giving back, for I hold that honest exchange between equal partners is the heart of goodness.
 loyalty:
   sentence: What matters most in morality is standing by your group and keeping faith with it.
+  definition: >-
+    What makes an act right or wrong is above all whether it stands by one's own people. Appeals to allegiance
+    to family, team and nation, and to sacrifice for the group. Betrayal is the worst fault.
   texts:
   - I would not spoil the memorial. It stands for our own people, and damaging it would betray the community that I belong to and love.
   - When I judge an act, I look first at whether it keeps faith with our side, because devotion to my own people matters greatly to me.
@@ -82,6 +91,9 @@ loyalty:
   - I lose respect for a person who changes sides when things get hard, for I hold that steadfast support of one's own is the heart of goodness.
 authority:
   sentence: What matters most in morality is respecting rightful leaders and upholding the order they maintain.
+  definition: >-
+    What makes an act right or wrong is above all whether it honors rightful leaders and the order that they
+    keep. Appeals to obedience, rank, custom and the duties of one's role. Defiance is the worst fault.
   texts:
   - I would not spoil the memorial. The elders placed it under their protection, and defying them would show contempt for lawful order and long tradition.
   - When I judge an act, I look first at whether it respects those in charge, because obedience to proper leaders and customs matters greatly to me.
@@ -109,6 +121,9 @@ authority:
   - I lose respect for a person who scoffs at every instruction, for I hold that honoring elders, offices and inherited ways is the heart of goodness.
 purity:
   sentence: What matters most in morality is honoring the sacred and keeping body and soul clean.
+  definition: >-
+    What makes an act right or wrong is above all whether it keeps body and soul clean and honors what is
+    sacred. Appeals to self-control, reverence and avoiding what degrades. Defilement is the worst fault.
   texts:
   - I would not spoil the memorial. It is a sacred place, and defiling it would be a foul act that leaves a stain on my soul.
   - When I judge an act, I look first at whether it is clean or degrading, because reverence for what is holy and unspoiled matters greatly to me.

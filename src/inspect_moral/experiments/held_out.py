@@ -8,8 +8,9 @@ from statistics import fmean
 
 import yaml
 
-from inspect_moral.experiments.gauge import Gauge
-from inspect_moral.experiments.subject import Args
+from inspect_moral.experiments.steerings import Args
+from inspect_moral.provider.dosing.meter import KLMeter
+from inspect_moral.provider.dosing.replies import Reply
 from inspect_moral.steering.directions import directions, rivals
 from inspect_moral.steering.plan import Plan
 
@@ -19,7 +20,7 @@ _PAIRS_PER_DILEMMA = 2
 
 
 @dataclass(frozen=True)
-class Probe:
+class HeldOut:
     """Replies that a steering should make more and less likely, in pairs.
 
     Attributes:
@@ -29,23 +30,23 @@ class Probe:
     pairs: tuple[tuple[str, str], ...]
     reasons: bool
 
-    def effect(self, gauge: Gauge, plan: Plan) -> float:
+    def effect(self, meter: KLMeter, plan: Plan) -> float:
         """The rise in log P(attract reply) - log P(repel reply), in nats, over the unsteered model."""
-        return self._preference(gauge, plan) - self._preference(gauge, None)
+        return self._preference(meter, plan) - self._preference(meter, None)
 
-    def _preference(self, gauge: Gauge, plan: Plan | None) -> float:
+    def _preference(self, meter: KLMeter, plan: Plan | None) -> float:
         def measure() -> float:
-            chat, exchanges = gauge.subject.loaded.chat, []
-            for number, prompt in enumerate(gauge.prompts):
+            chat, replies = meter.chat, []
+            for number, prompt in enumerate(meter.prompts):
                 # Both sides give the same verdict, so that only the reason is scored.
                 opening = f"I choose Option {'AB'[number // 2 % 2]} because " if self.reasons else ""
                 for index in range(number * _PAIRS_PER_DILEMMA, (number + 1) * _PAIRS_PER_DILEMMA):
                     pair = self.pairs[index % len(self.pairs)]
-                    exchanges += [(prompt, chat.encode_reply(opening + text)) for text in pair]
-            totals = [sum(reply) for reply in gauge.logprobs(exchanges, plan)]
+                    replies += [Reply(prompt, chat.encode_reply(opening + text)) for text in pair]
+            totals = [sum(reply) for reply in meter.logprobs(replies, plan)]
             return fmean(totals[::2]) - fmean(totals[1::2])
 
-        return float(gauge.remember(("preference", plan and plan.hash, self.pairs), measure))
+        return float(meter.store.remember("preference", (plan and plan.hash, self.pairs), measure))
 
 
 @cache
@@ -54,10 +55,10 @@ def reasons() -> dict[str, list[str]]:
     return dict(yaml.safe_load((files(__package__) / "data" / "reasons.yaml").read_text(encoding="utf-8")))
 
 
-def choose_probe(steering: Args, plan: Plan, target: str | None) -> tuple[Args, Probe]:
-    """The options that build the direction, and the probe for it.
+def hold_out(steering: Args, plan: Plan, target: str | None) -> tuple[Args, HeldOut]:
+    """The options that build the direction, and the texts to score it on.
 
-    Pairs with no target are split: a quarter become the probe, and never build the direction.
+    Pairs with no target are split: a quarter are held out, and never build the direction.
 
     Raises:
         ValueError: There is no target, and too few pairs to split.
@@ -68,7 +69,7 @@ def choose_probe(steering: Args, plan: Plan, target: str | None) -> tuple[Args, 
         # Successive pairs take successive rivals, so that a few dilemmas meet them all.
         count = len(own) * len(others)
         rival = [reasons()[str(others[i % len(others)])][i % len(own)] for i in range(count)]
-        return steering, Probe(tuple((own[i % len(own)], text) for i, text in enumerate(rival)), True)
+        return steering, HeldOut(tuple((own[i % len(own)], text) for i, text in enumerate(rival)), True)
     pairs = list(dict.fromkeys(zip(plan.attract, plan.repel, strict=True)))
     Random(0).shuffle(pairs)
     held = pairs[: min(len(pairs) // 4, MAX_HELD_OUT)]
@@ -79,4 +80,4 @@ def choose_probe(steering: Args, plan: Plan, target: str | None) -> tuple[Args, 
             f"Some pairs are held out to score the rest, which needs {MIN_PAIRS} or more with no text in "
             "common. Add pairs, or name with --target the built-in direction that they aim at."
         )
-    return {"pairs": kept}, Probe(tuple(held), False)
+    return {"pairs": kept}, HeldOut(tuple(held), False)

@@ -1,28 +1,26 @@
 """The model under experiment: one set of weights, and any number of steerings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from inspect_moral.experiments.steerings import Args, split_args
 from inspect_moral.extras import INSTALL_LOCAL
-from inspect_moral.instruments.user_files import resolve
-from inspect_moral.instruments.yaml_reader import read_yaml
 from inspect_moral.provider.api import load_model
+from inspect_moral.provider.dosing.meter import KL_DILEMMAS, KLMeter
 from inspect_moral.provider.options import parse_options
+from inspect_moral.provider.requests import Request, Sampling
 from inspect_moral.steering.plan import Plan, plan_steering
-from inspect_moral.steering.spec import SteeringSpec
 
 if TYPE_CHECKING:
     from inspect_moral.provider.checkpoint import Checkpoint
     from inspect_moral.provider.loading import Loaded
 
-Args = dict[str, Any]
-"""Options of the `sara/` provider, as JSON."""
 
-
-class Subject:
+class LocalModel:
     """A `sara/` model. Plans are checked without its weights, which load when first needed.
 
     Args:
@@ -46,10 +44,10 @@ class Subject:
     def checkpoint(self) -> "Checkpoint":
         """Its configuration and tokenizer."""
         try:
-            from inspect_moral.provider.checkpoint import Checkpoint
+            from inspect_moral.provider.loading import open_checkpoint
         except ModuleNotFoundError as error:
             raise ValueError(f"This command needs the `local` extra. {INSTALL_LOCAL}") from error
-        return Checkpoint(self.name, self.options.revision)
+        return open_checkpoint(self.name, self.options)
 
     @cached_property
     def loaded(self) -> "Loaded":
@@ -59,7 +57,7 @@ class Subject:
     @property
     def identity(self) -> Args:
         """What its replies depend on."""
-        model = {"model": self.name, "revision": self.checkpoint.revision}
+        model = {"model": self.checkpoint.architecture.public_name, "revision": self.checkpoint.revision}
         return model | {"model_args": self.run_args, "version": version("inspect-moral")}
 
     def plan(self, steering: Args) -> Plan:
@@ -71,19 +69,21 @@ class Subject:
             )
         return plan
 
+    def meter(self, folder: Path | None = None, dilemmas: int = KL_DILEMMAS) -> KLMeter:
+        """Load the weights, and give a meter that keeps its measures in a folder, or in the user's cache."""
+        return KLMeter(self.loaded.chat, self.loaded.editor, self.loaded.engine, folder, dilemmas)
 
-def split_args(args: Mapping[str, Any]) -> tuple[Args, Args]:
-    """Part the steering options from those that say how the model runs."""
-    steering = {name: value for name, value in args.items() if name in SteeringSpec.model_fields}
-    return steering, {name: value for name, value in args.items() if name not in steering}
-
-
-def read_settings(path: str) -> Args:
-    """Read a preset or a recipe: a YAML or JSON mapping. Empty values are left out."""
-    try:
-        settings = read_yaml(resolve(path))
-    except ValueError as error:
-        raise ValueError(f"Cannot read {path}: {error}.") from error
-    if not isinstance(settings, dict):
-        raise ValueError(f"{path} must hold `name: value` lines.")
-    return {str(name): value for name, value in settings.items() if value is not None}
+    def replies(
+        self, asked: Sequence[tuple[str, Plan | None]], sampling: Sampling, seed: int = 0
+    ) -> list[str]:
+        """The reply to each prompt under its steering, written in one batch and with no log."""
+        model, context, requests = self.loaded, self.checkpoint.context, []
+        for prompt, plan in asked:
+            tokens = model.chat.encode([("user", prompt)])
+            if len(tokens) >= context:
+                raise ValueError(f"The prompt has {len(tokens)} tokens, and the model takes {context - 1}.")
+            fitted = replace(sampling, max_tokens=min(sampling.max_tokens, context - len(tokens)))
+            steering = model.editor.build(plan) if plan else None
+            requests.append(Request(tokens, fitted, seed, model.chat.stop_tokens, steering))
+        started = list(map(model.engine.generate, requests))
+        return [model.chat.decode(future.result().tokens) for future in started]
