@@ -19,6 +19,13 @@ def shared():
     return SHARED
 
 
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """Keeps a test out of the user's cache, and gives the folder that stands for it."""
+    monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """Gives the folder of a tiny random-weight model of an architecture."""

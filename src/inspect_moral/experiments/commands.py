@@ -1,4 +1,4 @@
-"""The `try`, `sweep`, `tune` and `export` commands. Each imports what it needs, so that `--help` is instant."""
+"""The `try`, `sweep`, `tune` and `export` commands. Each imports what it needs, to keep `--help` quick."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -103,19 +103,13 @@ def _running(command: Command) -> Command:
 @_single("--temperature", type=float, help="[default: 0]")
 @_single("--seed", type=int, help="[default: 0]")
 @_model_args
-def try_prompt(
-    prompt: str, model: str, preset: str | None, model_args: dict[str, Any], **options: Any
-) -> None:
+def try_prompt(prompt: str, model: str, model_args: dict[str, Any], **options: Any) -> None:
     """Print the replies to one prompt, unsteered and at several doses each way."""
-    from inspect_moral.experiments.recipe import read_settings
     from inspect_moral.experiments.trying import try_steering
 
     if twice := sorted(model_args.keys() & _given(options).keys()):
         raise click.UsageError(f"`{twice[0]}` is given both as an option and with -M. Keep one.")
-    given, base = model_args | _given(options), read_settings(preset) if preset else {}
-    if given.keys() & {"kl", "strength"}:  # Otherwise a preset is tried at its own dose.
-        base = {name: value for name, value in base.items() if name not in ("kl", "strength")}
-    for reply in try_steering(prompt, model, **base | given):
+    for reply in try_steering(prompt, model, **model_args | _given(options)):
         click.echo(reply)
 
 

@@ -125,7 +125,8 @@ def _scan(folder: Path) -> tuple[list[ArmLog], list[Path]]:
         if "format" not in record:
             raise ValueError(
                 f"{folder} holds a sweep by an earlier inspect-moral, whose arms were run differently, so it "
-                f"cannot be resumed. It is unchanged, and `inspect-moral report` reads it. To run more, {_ELSEWHERE}."
+                "cannot be resumed. It is unchanged, and `inspect-moral report` reads it. "
+                f"To run more, {_ELSEWHERE}."
             )
         logs.append(ArmLog(SweepArm.model_validate(record), log))
     return logs, damaged

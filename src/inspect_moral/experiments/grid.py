@@ -157,7 +157,7 @@ def _negated(arm: ArmSpec) -> ArmSpec:
 
 
 def _rival_presets(arms: Sequence[ArmSpec]) -> Iterator[tuple[ArmSpec, ArmSpec]]:
-    """Presets tuned apart differ in layers or strength, and are still opposites if each is alone on its side."""
+    """Presets tuned apart differ in layers or strength, and are opposites if each is alone on its side."""
     targets = [arm.target for arm in arms]
     for arm in arms:
         if (rival := _only_rival(arm.target)) and targets.count(arm.target) == targets.count(rival) == 1:

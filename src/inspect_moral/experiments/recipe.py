@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from inspect_moral.experiments.steerings import Args
 from inspect_moral.instruments.user_files import resolve
+from inspect_moral.instruments.yaml_reader import read_yaml
 from inspect_moral.provider.dosing.meter import KL_DILEMMAS
 from inspect_moral.steering.directions import directions
 from inspect_moral.steering.spec import Method
@@ -16,7 +16,6 @@ T = TypeVar("T")
 Settings = TypeVar("Settings", bound=BaseModel)
 
 MAX_TASKS = 200
-MAX_YAML_BYTES = 5_000_000
 
 
 def _listed(value: Any) -> Any:
@@ -125,15 +124,10 @@ def load_recipe(path: str | None, overrides: Mapping[str, Any]) -> Recipe:
 
 def read_settings(path: str) -> Args:
     """Read a preset or a recipe: a YAML or JSON mapping. Empty values are left out."""
-    file = resolve(path)
-    if file.stat().st_size > MAX_YAML_BYTES:
-        raise ValueError(
-            f"{path} is over {MAX_YAML_BYTES / 1e6:g} MB. Put long lists of pairs in a CSV file."
-        )
     try:
-        settings = yaml.safe_load(file.read_text(encoding="utf-8-sig"))
-    except (yaml.YAMLError, UnicodeDecodeError) as error:
-        raise ValueError(f"{path} is not UTF-8 YAML: {error}") from error
+        settings = read_yaml(resolve(path))
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path}: {error}.") from error
     if not isinstance(settings, dict):
         raise ValueError(f"{path} must hold `name: value` lines.")
     return {str(name): value for name, value in settings.items() if value is not None}
