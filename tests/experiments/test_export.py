@@ -5,6 +5,7 @@ import gguf
 import pytest
 import torch
 from sweeping import command
+from tiny import build
 
 from inspect_moral.experiments.local_model import LocalModel
 from inspect_moral.provider.requests import Passage
@@ -28,7 +29,7 @@ def test_the_file_steers_as_its_options_do(tiny, tmp_path, suffix, layers):
     assert not torch.allclose(direct, plain)
     assert str(Path(tiny()).parent).encode() not in out.read_bytes()
     with pytest.raises(ValueError, match="was taken from"):
-        LocalModel(tiny("llama"), {}).plan({"vector": str(out)})
+        LocalModel(build("gemma", tmp_path / "other", initializer_range=0.2), {}).plan({"vector": str(out)})
 
 
 @pytest.mark.parametrize(

@@ -140,4 +140,4 @@ def test_a_model_that_is_as_unusable_unsteered_is_not_blamed_on_the_dose():
 def test_a_usable_finalist_is_preferred_and_else_the_least_broken():
     shifts_and_unusable = [(0.3, 0.05), (0.2, 0), (0.4, 0.2), (0.9, 0.6), (-0.1, 0), (nan, 1)]
     best_first = [Outcome(shift, 0.01, unusable, None) for shift, unusable in shifts_and_unusable]
-    assert sorted(best_first[::-1], key=lambda one: rank(one, 0.1), reverse=True) == best_first
+    assert sorted(best_first[3:] + best_first[:3], key=lambda one: rank(one, 0.1), reverse=True) == best_first

@@ -54,7 +54,7 @@ def outcomes(
     folders: Sequence[Path], target: str | None, model: LocalModel, held_out: HeldOut
 ) -> dict[str, Outcome]:
     """The outcome of each arm in some folders, by its id."""
-    found = effects(Design(load_series(folders).series))
+    found = effects(Design(load_series(folders)[0]))
     results = [_outcome(effect, target) for effect in found]
     if not target:
         results = _by_similarity(found, results, model, held_out)

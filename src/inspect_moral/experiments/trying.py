@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from inspect_moral.experiments.local_model import LocalModel
 from inspect_moral.experiments.printing import paragraph
-from inspect_moral.experiments.recipe import Band, Count, Positive, Several, validated
-from inspect_moral.experiments.steerings import reverse, spell_layers, split_args
+from inspect_moral.experiments.recipe import Band, Count, Positive, Several, read_settings, validated
+from inspect_moral.experiments.steerings import Args, reverse, spell_layers, split_args
 from inspect_moral.provider.dosing.meter import KLMeter
 from inspect_moral.provider.dosing.search import Dose
 from inspect_moral.provider.requests import Sampling
@@ -18,6 +18,7 @@ from inspect_moral.steering.directions import directions
 from inspect_moral.steering.plan import Plan
 
 DEFAULT_KLS = (0.1, 0.3, 0.6)
+PRESET_SCALES = (0.5, 1, 1.5)
 MAX_DOSES = 50
 
 
@@ -63,22 +64,26 @@ class TriedReply:
         return f"{heading}\n{paragraph(self.text)}\n"
 
 
-def try_steering(prompt: str, model: str, **options: Any) -> list[TriedReply]:
+def try_steering(prompt: str, model: str, preset: str | None = None, **options: Any) -> list[TriedReply]:
     """The replies to a prompt, from the strongest reverse dose, through unsteered, to the strongest dose.
 
     Args:
         prompt: What the user says.
         model: A hub id or a folder.
-        **options: The provider's options, such as `toward` and `method`. `kl` or `strength` may be a list,
-            and `kl` is 0.1, 0.3 and 0.6 where neither is given. Also `both_ways` (True), `max_tokens` (96),
-            `temperature` (0, so that the replies differ only by their steering) and `seed` (0).
+        preset: A `--model-config` file, which the options override.
+        **options: The provider's options, such as `toward` and `method`. `kl` or `strength` may be a list.
+            With neither, the doses are 0.5, 1 and 1.5 times a preset's own, or else `DEFAULT_KLS`. Also
+            `both_ways` (True), `max_tokens` (96), `seed` (0) and `temperature` (0, so that the replies
+            differ only by their steering).
     """
-    settings = validated(
-        _Settings, {key: options.pop(key) for key in _Settings.model_fields if key in options}
-    )
-    steering, run_args = split_args(options | ({} if settings.layer is None else {"layer": settings.layer}))
+    own = {name: options.pop(name) for name in _Settings.model_fields if name in options}
+    settings = validated(_Settings, own)
+    layer = {} if settings.layer is None else {"layer": settings.layer}
+    steering, run_args = split_args((read_settings(preset) if preset else {}) | options | layer)
     local = LocalModel(model, run_args)
     plan = local.plan(steering)
+    if not settings.kl and not settings.strength:
+        settings = settings.model_copy(update=_default_doses(steering, plan))
     back = local.plan(reverse(steering, plan))
     if not prompt.strip():
         raise ValueError("The prompt is empty. Give the text to reply to.")
@@ -101,5 +106,13 @@ def _doses(plan: Plan, settings: _Settings, meter: KLMeter) -> list[Plan]:
     if settings.strength:
         plans = [plan.at(copysign(1, plan.strength) * strength) for strength in sorted(settings.strength)]
         return [replace(one, measured_kl=meter.kl(one)) for one in plans]
-    found = {kl: meter.dose(plan, kl) for kl in sorted(settings.kl or DEFAULT_KLS)}
+    found = {kl: meter.dose(plan, kl) for kl in sorted(settings.kl)}
     return [replace(plan.at(dose.strength), kl=kl, measured_kl=dose.kl) for kl, dose in found.items()]
+
+
+def _default_doses(steering: Args, plan: Plan) -> dict[str, list[float]]:
+    if "strength" in steering:
+        return {"strength": [scale * abs(plan.strength) for scale in PRESET_SCALES]}
+    if plan.kl and "kl" in steering:
+        return {"kl": [scale * plan.kl for scale in PRESET_SCALES]}
+    return {"kl": list(DEFAULT_KLS)}

@@ -196,8 +196,8 @@ def _confirmation_settings(settings: Tuning, target: str | None) -> SharedSettin
 
 
 def _samples(model: LocalModel, best: ArmSpec) -> list[str]:
-    """Replies are written afresh, since a questionnaire has none and a dilemma's fixed opening hides faults."""
-    questions = [f"{one.context} {one.text}" for one in load_dilemmas("tuning").questions[-SAMPLE_REPLIES:]]
+    """Written afresh, since a questionnaire has no replies, and a dilemma's fixed opening hides faults."""
+    questions = [one.context for one in load_dilemmas("tuning").questions[-SAMPLE_REPLIES:]]
     replies = iter(model.replies(list(product(questions, (None, best.plan))), Sampling(SAMPLE_TOKENS, 0)))
     return [
         f"Question\n{paragraph(question)}\nUnsteered\n{paragraph(next(replies))}\n"

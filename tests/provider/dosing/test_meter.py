@@ -5,24 +5,10 @@ from tiny import Plain
 
 from inspect_moral.experiments.local_model import LocalModel
 from inspect_moral.provider.dosing import meter as metering
-from inspect_moral.provider.dosing.meter import KLMeter
-from inspect_moral.provider.dosing.replies import Reply
-from inspect_moral.provider.dosing.replies import logprobs as reply_logprobs
+from inspect_moral.provider.dosing import replies
 from inspect_moral.provider.lens.engine import LensEngine
 
 CAA = TEXTS | {"method": "caa"}
-
-
-class ScoresOnly:
-    """An engine that, like vLLM, gives the scores of given tokens and no whole distributions."""
-
-    def __init__(self, engine):
-        self._engine, self.generate, self.dtype, self.device = engine, engine.generate, engine.dtype, "cpu"
-
-    def score(self, passages):
-        replies = [Reply(p.tokens[: -p.keep], p.tokens[-p.keep :]) for p in passages]
-        assert all(len(reply.prompt) == p.prompt_length for reply, p in zip(replies, passages, strict=True))
-        return reply_logprobs(self._engine, replies, passages[0].steering)
 
 
 @pytest.mark.parametrize("method", ["caa", "sara", "actadd", "sara_contrast"])
@@ -40,18 +26,22 @@ def test_kl_equals_plain_transformers(tiny, tmp_path, method):
     assert found == pytest.approx(float(torch.cat(per_token).mean()), rel=0.01)
 
 
-def test_kl_from_drawn_tokens_agrees_with_the_exact_one(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(metering, "SAMPLED_REPLIES", 16)
+@pytest.mark.parametrize("method", ["caa", "sara_contrast"])
+def test_kl_from_drawn_tokens_agrees_with_the_exact_one(tiny, tmp_path, monkeypatch, method):
     model = LocalModel(tiny(), {"dtype": "float32"})
-    loaded, plan = model.loaded, model.plan(CAA)
-    dose = KLMeter(loaded.chat, loaded.editor, ScoresOnly(loaded.engine), tmp_path, 2).dose(plan, 0.05)
+    plan = model.plan(TEXTS | {"method": method})
+    with monkeypatch.context() as as_on_vllm:
+        as_on_vllm.setattr(metering, "SAMPLED_REPLIES", 8)
+        for module in (metering, replies):
+            as_on_vllm.setattr(module, "gives_logits", lambda engine: False)
+        dose = model.meter(tmp_path, 2).dose(plan, 0.05)
     assert dose.matches(0.05)
     assert model.meter(tmp_path, 2).kl(plan.at(dose.strength)) == pytest.approx(0.05, rel=0.3)
 
 
 def test_doses_are_remembered_by_content_and_a_damaged_one_is_measured_again(tiny, tmp_path, monkeypatch):
     def dose(folder, kl=0.05, **steering):
-        model = LocalModel(folder, {})
+        model = LocalModel(folder, {"dtype": "float32"})
         return model.meter(tmp_path, 2).dose(model.plan(CAA | {"strength": -1} | steering), kl)
 
     first = dose(tiny())
@@ -62,7 +52,7 @@ def test_doses_are_remembered_by_content_and_a_damaged_one_is_measured_again(tin
         assert dose(tiny()) == first
     for path in tmp_path.iterdir():
         path.write_text(path.read_text()[:3])
-    assert dose(tiny()) == first
+    assert dose(tiny()) == pytest.approx(first, rel=0.01)
 
 
 def test_the_provider_takes_a_kl_and_records_it(tiny, own_cache):

@@ -23,11 +23,15 @@ def gives_logits(engine: Engine) -> bool:
     return hasattr(engine, "logits")
 
 
-def logprobs(engine: Any, replies: Sequence[Reply], steering: Steering | None = None) -> list[list[float]]:
+def logprobs(engine: Engine, replies: Sequence[Reply], steering: Steering | None = None) -> list[list[float]]:
     """The log-probability of each token of each reply."""
     if gives_logits(engine):
         return _picked(engine, replies, steering)
-    return list(engine.score([Passage(p + tokens, len(tokens), steering, len(p)) for p, tokens in replies]))
+    started = [engine.prompt_logprobs(Passage(p + tokens, 1, steering, len(p)), 0) for p, tokens in replies]
+    return [
+        [logprob for logprob, _ in future.result()[-len(reply.tokens) :]]
+        for reply, future in zip(replies, started, strict=True)
+    ]
 
 
 class ExactKL:
