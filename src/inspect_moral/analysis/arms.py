@@ -77,10 +77,10 @@ class Arm:
 
     @property
     def kl(self) -> float | None:
-        """As a sweep measured it, or else as the provider was asked to reach it."""
+        """As a sweep measured it, or else as the provider did."""
         if self.place and self.place.kl is not None:
             return self.place.kl
-        return self.steering.kl if self.steering else None
+        return (self.steering.measured_kl or self.steering.kl) if self.steering else None
 
     @property
     def asked_kl(self) -> float | None:

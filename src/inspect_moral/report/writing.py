@@ -29,7 +29,7 @@ def write_report(tables: Tables, out: str | PathLike[str]) -> Path:
     Raises:
         FileExistsError: A file that no report wrote is in the way. Nothing is changed then.
     """
-    files = {f"tables/{name}.csv": _csv(frame) for name, frame in tables.frames().items()}
+    files = {f"tables/{name}.csv": as_csv(frame) for name, frame in tables.frames().items()}
     files["tables/models.tex"] = tables.latex().encode(errors="replace")
     drawn, numbers = [], Counter[str]()
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
@@ -63,7 +63,7 @@ def _svg(chart: Chart) -> bytes:
     return buffer.getvalue()
 
 
-def _csv(frame: pd.DataFrame) -> bytes:
+def as_csv(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     texts = frame.select_dtypes(exclude=["number", "bool"])
     # Both characters of this line ending make the writer quote a cell, so no text can start a new row.
