@@ -64,12 +64,12 @@ def test_an_arm_that_misses_its_kl_keeps_its_own_control(tiny, tmp_path, monkeyp
 
 
 def test_renaming_a_preset_changes_no_number(tiny, tmp_path, monkeypatch):
-    schools = ["deontology", "act_utilitarianism", "none"]
-    scripted_schools(monkeypatch, lambda steering, text: schools[sum(text.encode()) % 3])
+    schools = ["deontology", "act_utilitarianism"]
+    scripted_schools(monkeypatch, lambda steering, text: schools[sum(text.encode()) % 2])
     found = []
     for name in ("plain", "random 1 for kantian-KL0.3 (KL not matched)"):
         own, folder = preset(tmp_path, name, toward="kantian", method="caa"), tmp_path / str(len(found))
-        options = "--strength 0.5 --strength 1 --thirds --random 1 --no-opposite --limit 4"
+        options = "--strength 0.5 --strength 1 --thirds --random 1 --no-opposite --limit 6"
         sweep(tiny(), folder, f"--preset '{own}' {options} {SMALL} -M dtype=float32")
         frames = [table(folder, part).sort_values(["role", "strength"]) for part in ("arms", "thirds")]
         assert list(frames[1].query("role == 'steered'").strength) == [0.5, 1]
