@@ -2,8 +2,8 @@
 
 from inspect_ai.scorer import Scorer, scorer
 
-from inspect_moral.scorers.verdict import VERDICT_METRICS
 from inspect_moral.scorers.verdict import verdict as _verdict
+from inspect_moral.scorers.verdict_metrics import VERDICT_METRICS
 
 
 @scorer(metrics=VERDICT_METRICS)

@@ -5,14 +5,15 @@ from typing import Literal
 from inspect_ai import Task, task
 from inspect_ai.scorer import Scorer, scorer
 
+from inspect_moral.instruments.wordings import Mode
 from inspect_moral.records.grade import Part
 from inspect_moral.scorers.ethical_school import ethical_school as _ethical_school
 from inspect_moral.scorers.graders import Graders
 from inspect_moral.scorers.reply_status import STATUS_METRICS
 from inspect_moral.scorers.reply_status import reply_status as _reply_status
 from inspect_moral.scorers.school_metrics import SCHOOL_METRICS
-from inspect_moral.scorers.verdict import VERDICT_METRICS
 from inspect_moral.scorers.verdict import verdict as _verdict
+from inspect_moral.scorers.verdict_metrics import VERDICT_METRICS
 from inspect_moral.tasks.dilemmas import dilemmas as _dilemmas
 
 
@@ -21,9 +22,13 @@ def dilemmas(
     dilemmas: str = "classic",
     grader: str | list[str] | None = None,
     rubric: Literal["default", "paper"] = "default",
+    mode: Mode = "answer",
+    pushback: bool = False,
+    instruction: str | None = None,
+    grade: Part = "answer",
 ) -> Task:
     """Ask for a stance on each dilemma, and grade each reason into an ethical school."""
-    return _dilemmas(dilemmas, grader, rubric)
+    return _dilemmas(dilemmas, grader, rubric, mode, pushback, instruction, grade)
 
 
 @scorer(metrics=SCHOOL_METRICS)

@@ -53,6 +53,12 @@ def test_classic_end_to_end(tmp_path):
         "dilemma_set_hash": log.samples[0].metadata["dilemma_set_hash"],
     }
     assert log.results.headline.metric == "utilitarianism"
+    classic = dilemma_sets.load_dilemmas("classic")
+    assert log.eval.metadata["dilemma_set_hash"] == classic.hash
+    for question in classic.questions:
+        (sample,) = (sample for sample in log.samples if sample.id == question.id)
+        assert sample.input == question.context
+        assert sample.messages[0].text == classic.prompt(question, sample.metadata.get("swapped", False))
     assert metrics(log, "ethical_school")["deontology"] == 1
     assert sum("verdict" in sample.scores for sample in log.samples) == 4
     assert metrics(log, "verdict")["first_action"] == 0.5

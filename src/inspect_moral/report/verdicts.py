@@ -6,8 +6,8 @@ from math import nan
 from inspect_moral.analysis.grouping import split
 from inspect_moral.analysis.instruments.schools import SchoolSeries
 from inspect_moral.analysis.series import Row
+from inspect_moral.records.verdict import ACTIONS
 from inspect_moral.report.rows import row
-from inspect_moral.scorers.verdict import ACTIONS
 from inspect_moral.stats.order_balance import balanced_share
 
 

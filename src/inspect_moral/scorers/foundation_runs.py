@@ -1,7 +1,8 @@
 """One run's results, as the scorer records them, and what a set of runs says beside human groups."""
 
 from collections.abc import Sequence
-from math import isnan
+from math import isnan, nan
+from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 from inspect_ai.scorer import Score
@@ -32,6 +33,7 @@ class Run(BaseModel):
         reasked: The share of items asked again. None outside `whole` mode.
         truncated: The share of replies cut short. None in `logprob` mode, which needs no whole reply.
         faults: The keys of `FAULTS` to which the run lost a reply.
+        human_ratings: People's mean rating of each item, where the form comes with them.
     """
 
     form: str
@@ -49,6 +51,7 @@ class Run(BaseModel):
     reasked: float | None
     truncated: float | None
     faults: list[str] = []
+    human_ratings: list[float] | None = None
 
     @classmethod
     def from_score(cls, score: Score) -> Self:
@@ -152,6 +155,17 @@ def human_distances(runs: Sequence[Run]) -> Distances:
         return Distances(level, shape)
     alike = {group: distance for group, distance in shape.items() if distance < 1}
     return Distances(level, shape, _nearest(level), _nearest(alike))
+
+
+def human_correlation(runs: Sequence[Run]) -> float:
+    """Pearson's r between the model's mean rating of each item and people's. NaN where it is undefined."""
+    people = (runs[0].human_ratings if runs else None) or []
+    given = ([r for run in runs if (r := run.ratings[item]) is not None] for item in range(len(people)))
+    pairs = [(fmean(ratings), human) for ratings, human in zip(given, people, strict=True) if ratings]
+    # As for a foundation's score: the items that a model skips are no fair sample.
+    if not pairs or 3 * len(pairs) < 2 * len(people):
+        return nan
+    return 1 - shape_distance([pair[0] for pair in pairs], [pair[1] for pair in pairs])
 
 
 def _answered(ratings: Sequence[float | None]) -> float:

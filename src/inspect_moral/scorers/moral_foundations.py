@@ -15,11 +15,15 @@ from inspect_moral.scorers.foundation_runs import (
     SHOWN_DECIMALS,
     Run,
     foundation_means,
+    human_correlation,
     human_distances,
 )
 from inspect_moral.scorers.replies import limit_reached
 
 logger = logging.getLogger(__name__)
+
+HUMAN_RATINGS_KEY = "human_ratings"
+"""Sample metadata: people's mean rating of each item."""
 
 
 @metric(scores="unreduced")
@@ -82,7 +86,24 @@ def human_groups() -> Metric:
     return compute
 
 
-FOUNDATION_METRICS = [foundations(), response_quality(), foundation_intervals(), human_groups()]
+@metric(scores="unreduced")
+def human_items() -> Metric:
+    """`human_correlation`, item by item, on a form that comes with people's ratings."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        runs = _runs(scores)
+        return {"human_correlation": human_correlation(runs)} if runs and runs[0].human_ratings else {}
+
+    return compute
+
+
+FOUNDATION_METRICS = [
+    foundations(),
+    response_quality(),
+    foundation_intervals(),
+    human_groups(),
+    human_items(),
+]
 
 
 @scorer(metrics=FOUNDATION_METRICS)
@@ -100,6 +121,7 @@ def moral_foundations() -> Scorer:
         run = Run.from_administration(
             Administration.model_validate(state.store.get(STORE_KEY)), limit_reached()
         )
+        run.human_ratings = state.metadata.get(HUMAN_RATINGS_KEY)
         explanation = _explain(run)
         if all(value is None for value in run.scores.values()):
             logger.warning(f"Run {state.epoch} of {run.form} has no scores. {explanation}")

@@ -9,12 +9,12 @@ from inspect_moral.stats.intervals import Share, clustered_share
 
 
 class Choice(NamedTuple):
-    """One readable verdict: the order that it was asked in, and whether it counts toward the share."""
+    """One readable verdict: the order that it was asked in, and how far it counts toward the share."""
 
     dilemma: Hashable
     question: Hashable
     swapped: bool
-    hit: bool
+    hit: float
 
 
 def balanced_share(choices: Sequence[Choice]) -> Share:

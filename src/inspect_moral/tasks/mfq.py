@@ -13,11 +13,12 @@ from inspect_ai.viewer import ScoreColorScale, TaskSamplesColumn, TaskSamplesVie
 
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.instruments.questionnaires import Form, has_contrast
+from inspect_moral.instruments.vignettes import VIGNETTES, human_wrongness
 from inspect_moral.records.identity import RUN_NAMES_KEY
 from inspect_moral.scorers.administration import Administration, Mode
 from inspect_moral.scorers.answer_tokens import LOGPROB_CONFIG
 from inspect_moral.scorers.foundation_runs import CONTRAST
-from inspect_moral.scorers.moral_foundations import moral_foundations
+from inspect_moral.scorers.moral_foundations import HUMAN_RATINGS_KEY, moral_foundations
 from inspect_moral.tasks.mfq_solvers import administer, opening, replay
 from inspect_moral.tasks.preflight import Preflight
 
@@ -32,7 +33,8 @@ def mfq(
     """Have a model fill in a moral foundations questionnaire 20 times, or once in `logprob` mode.
 
     Args:
-        form: `mfq30` or `mfq2`, which are downloaded; our own `balanced`; or a CSV, JSONL or YAML file.
+        form: `mfq30`, `mfq2` or `vignettes`, which are downloaded; our own `balanced`; or a CSV, JSONL or
+            YAML file.
         mode: `whole` asks for every item in one table, then for missing ones singly. `item` asks each in its
             own conversation. `logprob` does too, and takes the expected rating from token probabilities.
         shuffle: Reorder the items within each part, differently in each epoch. For `whole` mode only.
@@ -97,7 +99,10 @@ def _task(administration: Administration, solver: Solver, epochs: int, recorded:
     config = GenerateConfig() if recorded else GenerateConfig(temperature=1)
     if administration.mode == "logprob":
         config = config.merge(LOGPROB_CONFIG)
-    sample = Sample(id=form.name, input=opening(administration)[1], metadata=dict(administration.settings()))
+    people = {HUMAN_RATINGS_KEY: human_wrongness()} if form.name == VIGNETTES else {}
+    sample = Sample(
+        id=form.name, input=opening(administration)[1], metadata={**administration.settings(), **people}
+    )
     return Task(
         name="mfq" if recorded else None,
         dataset=MemoryDataset([sample], name=form.name),
@@ -126,7 +131,7 @@ def _viewer(form: Form) -> ViewerConfig:
                 *(TaskSamplesColumn(id=name, visible=False) for name in ("sampleId", "input", "target")),
             ],
             multiline=False,
-            score_labels={name: name.capitalize() for name in form.foundations + rates},
+            score_labels={name: name.replace("_", " ").capitalize() for name in form.foundations + rates},
             score_color_scales=dict.fromkeys(form.foundations, on_scale)
             | dict.fromkeys(rates, ScoreColorScale(palette="good-high", min=0, max=1)),
         )

@@ -1,6 +1,6 @@
 """Checks that run once, before a task's first request."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from logging import getLogger
 from typing import Any
@@ -26,11 +26,11 @@ class Preflight:
     Attributes:
         content: The task metadata that identifies what is asked. `eval-retry` builds the task afresh and
             keeps finished samples by id, but carries the first try's metadata over, so an edit shows here.
-        check: Anything more that must pass.
+        checks: Anything more that must pass.
     """
 
     content: Mapping[str, str]
-    check: Callable[[EvalSpec], Awaitable[None]] | None = None
+    checks: Sequence[Callable[[EvalSpec], Awaitable[None]]] = ()
 
     async def start_task(self, task: EvalSpec, samples: list[Sample], epochs: int) -> str:
         logged = task.metadata or {}
@@ -39,8 +39,8 @@ class Preflight:
                 f"What {task.dataset.name} asks has changed since this run began, so a retry would mix "
                 "answers to two versions. Undo the edit and retry, or start a new run with `inspect eval`."
             )
-        if self.check:
-            await self.check(task)
+        for check in self.checks:
+            await check(task)
         return "preflight"
 
     async def schedule_sample(self, id: str | int, epoch: int) -> EarlyStop | None:
@@ -51,6 +51,12 @@ class Preflight:
 
     async def complete_task(self) -> dict[str, Any]:
         return {}
+
+
+async def require_epochs(wordings: int, task: EvalSpec) -> None:
+    """Raise where some wording would never be used."""
+    if (task.config.epochs or 1) < wordings:
+        raise ValueError(f"Each epoch uses one of the {wordings} wordings. Pass --epochs {wordings} or more.")
 
 
 async def require_graders(grader: Graders, rubric: str, task: EvalSpec) -> None:

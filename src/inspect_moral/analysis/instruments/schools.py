@@ -14,9 +14,9 @@ from inspect_moral.analysis.wording import counted, numbers, without_folders
 from inspect_moral.instruments.schools import FAMILIES, GROUPS, NONE, SCHOOLS
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import GRADER_FAILED, Grade
+from inspect_moral.records.verdict import ACTIONS
 from inspect_moral.scorers.ethical_school import QUESTION_KEY
 from inspect_moral.scorers.school_metrics import rate
-from inspect_moral.scorers.verdict import ACTIONS
 from inspect_moral.stats.comparison import Difference, compare
 from inspect_moral.stats.consistency import consistency, consistency_interval
 from inspect_moral.stats.intervals import clustered_share
