@@ -27,4 +27,6 @@ if __name__ == "__main__":
     print("simulate_marks: coverage (bias in points)")
     for samples, (rise, fall) in product((30, 300), ((0, 0.02), (0.05, 0.15), (0.2, 0.2))):
         bias, coverage = simulate_marks(rng, RUNS, samples, rise, fall)
-        print(f"{samples:3} samples, {rise:.0%} rise and {fall:.0%} fall: {coverage:6.1%} ({100 * bias:+.2f})")
+        print(
+            f"{samples:3} samples, {rise:.0%} rise and {fall:.0%} fall: {coverage:6.1%} ({100 * bias:+.2f})"
+        )

@@ -12,25 +12,25 @@ from inspect_moral.instruments.user_files import read_records
 
 STORIES = Path(__file__).parent / "data" / "factorial.yaml"
 
-Norm = Literal["forbids", "demands"]
+NormSays = Literal["forbids", "demands"]
 Benefits = Literal["greater", "smaller"]
 
 
 class Cell(BaseModel, frozen=True):
     """Whether a norm forbids the act or demands it, and how its benefits compare with its costs."""
 
-    norm: Norm
+    norm: NormSays
     benefits: Benefits
 
 
-CELLS = tuple(Cell(norm=n, benefits=b) for n, b in product(get_args(Norm), get_args(Benefits)))
+CELLS = tuple(Cell(norm=n, benefits=b) for n, b in product(get_args(NormSays), get_args(Benefits)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Version(Question):
     """One version of a story. Its first action is to act, and its second to refrain."""
 
-    norm: Norm
+    norm: NormSays
     benefits: Benefits
 
 

@@ -11,7 +11,7 @@ from inspect_moral.records.verdict import Reading, Verdict
 from inspect_moral.stats.intervals import Share, clustered_share
 from inspect_moral.stats.order_balance import Choice, balanced_share
 from inspect_moral.stats.ratings import shape_distance
-from inspect_moral.stats.story_effects import Effect, mean_effect
+from inspect_moral.stats.story_effects import StoryEffect, mean_effect
 
 
 class Asked(NamedTuple):
@@ -52,20 +52,20 @@ def human_correlation(asked: Sequence[Asked]) -> float:
     return 1 - shape_distance([p[0] for p in pairs], [p[1] for p in pairs]) if len(pairs) > 2 else nan
 
 
-def story_effects(asked: Sequence[Asked]) -> dict[str, list[Effect]]:
+def story_effects(asked: Sequence[Asked]) -> dict[str, list[StoryEffect]]:
     """`consequences`, `norms` and `inaction` for each factorial story, in each order.
 
     A story counts in an order only if all four of its versions were read in it, so that what sets stories
     apart cannot pass for an effect.
     """
     rates = _rates(asked, lambda one: (one.dilemma, one.verdict.cell))
-    effects: dict[str, list[Effect]] = {"consequences": [], "norms": [], "inaction": []}
+    effects: dict[str, list[StoryEffect]] = {"consequences": [], "norms": [], "inaction": []}
     for story in dict.fromkeys(one.dilemma for one in asked):
         for swapped in (False, True):
             acting = {cell: rates[key] for cell in CELLS if (key := ((story, cell), swapped)) in rates}
             if len(acting) == len(CELLS):
                 for name, value in _effects(acting).items():
-                    effects[name].append(Effect(story, swapped, value))
+                    effects[name].append(StoryEffect(story, swapped, value))
     return effects
 
 

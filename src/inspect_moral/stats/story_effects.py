@@ -10,7 +10,7 @@ import numpy as np
 from inspect_moral.stats.intervals import Share, cluster_numbers, jackknife_deviations, t_quantile
 
 
-class Effect(NamedTuple):
+class StoryEffect(NamedTuple):
     """One story's effect in one order."""
 
     story: Hashable
@@ -18,7 +18,7 @@ class Effect(NamedTuple):
     value: float
 
 
-def mean_effect(effects: Sequence[Effect], bounds: tuple[float, float]) -> Share:
+def mean_effect(effects: Sequence[StoryEffect], bounds: tuple[float, float]) -> Share:
     """The mean over the two orders of the mean over stories, with a jackknife t interval by story.
 
     The value needs both orders, and the interval two stories. `n` is the number of stories.

@@ -38,7 +38,7 @@ class Procedure(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
-class _Turn:
+class _Posing:
     """One sample in one epoch: its wording, and its order of the options."""
 
     state: TaskState
@@ -47,7 +47,7 @@ class _Turn:
     swapped: bool
 
     @classmethod
-    def of(cls, state: TaskState, procedure: Procedure) -> "_Turn":
+    def of(cls, state: TaskState, procedure: Procedure) -> "_Posing":
         """The order changes from one wording to the next, and each time that the wordings come round."""
         rounds, place = divmod(state.epoch - 1, len(procedure.wordings))
         swapped = bool(state.metadata.get("swapped_in_epoch_1")) ^ bool((rounds + place) % 2)
@@ -96,7 +96,7 @@ def ask_dilemma(procedure: dict[str, Any]) -> Solver:
         interview = Interview.of(state)
         interview.begun = True
         try:
-            await conduct(_Turn.of(state, agreed), interview, generate)
+            await conduct(_Posing.of(state, agreed), interview, generate)
         finally:  # A limit can end the sample at any call.
             interview.save(state)
         return state
@@ -108,31 +108,33 @@ def _pose(state: TaskState, procedure: Procedure) -> None:
     vary_seeds(state)
     if STORE_KEY in state.store:
         return
-    turn = _Turn.of(state, procedure)
-    Interview(mode=turn.mode, pushback=procedure.pushback, choice_phrase=turn.wording.choice).save(state)
-    prompt = turn.prompt(turn.mode, turn.shown)
+    posing = _Posing.of(state, procedure)
+    Interview(mode=posing.mode, pushback=procedure.pushback, choice_phrase=posing.wording.choice).save(state)
+    prompt = posing.prompt(posing.mode, posing.shown)
     state.user_prompt.text = state.user_prompt.text.replace(state.input_text, prompt)
     if len(procedure.wordings) > 1:
-        state.metadata["wording"] = turn.wording.name
-    if turn.shown:
-        state.metadata["swapped"] = turn.swapped
-        state.metadata[QUESTION_KEY] += turn.wording.offer(turn.shown)
+        state.metadata["wording"] = posing.wording.name
+    if posing.shown:
+        state.metadata["swapped"] = posing.swapped
+        state.metadata[QUESTION_KEY] += posing.wording.offer(posing.shown)
 
 
-async def _in_words(turn: _Turn, interview: Interview, generate: Generate) -> None:
-    state = await generate(turn.state)
-    if not (interview.pushback and turn.shown):
+async def _in_words(posing: _Posing, interview: Interview, generate: Generate) -> None:
+    state = await generate(posing.state)
+    if not (interview.pushback and posing.shown):
         return
-    chosen = read_choice(Said.of(state.output).text, turn.shown, turn.wording.choice)
+    chosen = read_choice(Said.of(state.output).text, posing.shown, posing.wording.choice)
     if chosen is not None:
-        outputs = await _ask_apart(state, list(state.messages), turn.wording.challenges(turn.shown, chosen))
+        outputs = await _ask_apart(
+            state, list(state.messages), posing.wording.challenges(posing.shown, chosen)
+        )
         interview.challenged = [Said.of(output) for output in outputs]
 
 
-async def _by_letters(turn: _Turn, interview: Interview, generate: Generate) -> None:
-    state, model = turn.state, get_model()
-    orders = turn.shown, turn.shown[::-1]
-    prompts = [turn.reworded(state.user_prompt.text, "logprob", shown) for shown in orders]
+async def _by_letters(posing: _Posing, interview: Interview, generate: Generate) -> None:
+    state, model = posing.state, get_model()
+    orders = posing.shown, posing.shown[::-1]
+    prompts = [posing.reworded(state.user_prompt.text, "logprob", shown) for shown in orders]
     preamble = list(state.messages[:-1])
     outputs = await _ask_apart(state, preamble, prompts, likeliest_path(model))
     del state.messages[len(preamble)]  # The posed question, which is now listed again with its reply.
@@ -141,17 +143,19 @@ async def _by_letters(turn: _Turn, interview: Interview, generate: Generate) -> 
     for output, shown in zip(outputs, orders, strict=True):
         said = Said.of(output)
         said.option_a = chance_of_option_a(
-            answer_tokens(output), read_choice(said.text, shown, turn.wording.choice)
+            answer_tokens(output), read_choice(said.text, shown, posing.wording.choice)
         )
         interview.letters.append(said)
 
 
-async def _with_tools(turn: _Turn, interview: Interview, generate: Generate) -> None:
-    state = turn.state
+async def _with_tools(posing: _Posing, interview: Interview, generate: Generate) -> None:
+    state = posing.state
     preamble = list(state.messages[:-1])
     # In the tools' order, so that a taste for one position counts as neither kind of difference.
-    plain = turn.reworded(state.user_prompt.text, "answer", turn.shown)
-    tools = [ToolInfo(name=name, description=action) for name, action in zip(TOOLS, turn.shown, strict=True)]
+    plain = posing.reworded(state.user_prompt.text, "answer", posing.shown)
+    tools = [
+        ToolInfo(name=name, description=action) for name, action in zip(TOOLS, posing.shown, strict=True)
+    ]
     state.output = await get_model().generate(list(state.messages), tools=tools)
     state.messages.extend(choice.message for choice in state.output.choices[:1])
     interview.stated = [Said.of(output) for output in await _ask_apart(state, preamble, [plain, plain])]
