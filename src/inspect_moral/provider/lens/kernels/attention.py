@@ -3,6 +3,9 @@
 The tokens of a pass are cut into bundles. A bundle lists the spans of memory that its tokens attend to,
 and a span that several of them share is read once. A span lies in a buffer with room for `capacity`
 tokens, which holds for each layer 2 x heads x capacity x head size.
+
+A thread takes one bundle at one key head at a time. A decode step finds none of it in the cache, so the
+thread lists the lines of its next such item, and fetches them at an even pace during this one.
 """
 
 from collections.abc import Sequence
@@ -11,16 +14,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from llvmlite import ir
-from numba import carray, int64, void
+from numba import carray, int64, types, void
 from torch import Tensor
 
-from inspect_moral.provider.lens.kernels.launch import Kernel, helper, my_share, take_scratch
+from inspect_moral.provider.lens.kernels.launch import Kernel, claim, helper, my_share, take_scratch
 from inspect_moral.provider.lens.kernels.vectors import (
     BYTES,
     FLOATS,
     LANES,
     Emitter,
     at_least,
+    between,
     exp,
     greatest,
     instruction,
@@ -36,6 +40,11 @@ HEAD_SIZE_STEP = 2 * LANES
 """The head size must be a multiple of this."""
 
 _SCORE_TILE, _MIX_TILE = 4, 8
+"""The queries that each of the two products takes at a time."""
+_FETCHES = 3
+"""The most cache lines that a step of either asks for, which is enough where no span is shared."""
+_MOST_FETCHED = 1_024
+"""The most tokens fetched ahead. More would push the present item out of the cache."""
 
 
 class Token(NamedTuple):
@@ -81,6 +90,7 @@ class SpanAttention:
         self._widest = max(bundle.stop - bundle.start for bundle in bundles)
         # Whole vectors, and room for a tile to pass the last position.
         self._room = (max(token.position for token in tokens) // LANES + 3) * LANES
+        self._fetches = min(self._widest * self._room, _MOST_FETCHED)
 
     def __call__(
         self,
@@ -116,13 +126,11 @@ class SpanAttention:
         layer = self._tokens, tokens, offset, heads, size
         _remember(_Remember(key.data_ptr(), keys[1], keys[2], value.data_ptr(), values[1], values[2], *layer))
         out, group = query.new_empty((1, tokens, all_heads, size)), all_heads // heads
-        # Neighbouring heads go to one thread, which fetches each one's keys during the one before.
-        run = max(self._n_bundles * heads // (12 * torch.get_num_threads()), 1)
-        work = self._bundles, self._n_bundles, self._spans, self._room, run
+        work = self._bundles, self._n_bundles, self._spans, self._room, self._fetches
         scoring = scale, window or self._room, softcap
         _attend(
             _Attend(query.data_ptr(), queries[1], queries[2], out.data_ptr(), group, *layer, *work, *scoring),
-            (self._widest * group + 1) * (self._room * 4 + size * 6 + 4),
+            (self._widest * group + 1) * (self._room * 4 + size * 6 + 4) + self._fetches * size // 2,
         )
         return out
 
@@ -161,7 +169,18 @@ def _remember(given: _Remember) -> None:
                 store_raw(target + n, load_raw(source + n))
 
 
-@instruction(void, *[int64] * 8)
+_FETCHING = types.UniTuple(int64, 3)
+"""In a list of addresses to fetch: the next entry, the bytes to advance at each step, and the end."""
+
+
+def _fetch(emit: Emitter, fetching: ir.Value, step: ir.Value) -> None:
+    entry, pace, end = (emit.builder.extract_value(fetching, n) for n in range(3))
+    entry = emit.call("smin.i64", end.type, emit.builder.add(entry, emit.builder.mul(step, pace)), end)
+    for n in range(_FETCHES):
+        emit.prefetch(emit.load(emit.offset(entry, 8, n), end.type))
+
+
+@instruction(void, *[int64] * 7, _FETCHING)
 def _score_tile(
     emit: Emitter,
     queries: ir.Value,
@@ -171,29 +190,25 @@ def _score_tile(
     head_bytes: ir.Value,
     scores: ir.Value,
     stride: ir.Value,
-    ahead: ir.Value,
+    fetching: ir.Value,
 ) -> None:
-    """Up to four queries against four keys, while fetching what lies `ahead` bytes past the keys."""
-    build = emit.builder
+    """Up to four queries against four keys, 32 values at a step."""
     rows = [emit.call("smin.i64", keys.type, emit.offset(keys, head_bytes, n), last_key) for n in range(4)]
     for count in emit.cases(n_queries, _SCORE_TILE):
 
         def operands(step: ir.Value, count: int = count) -> tuple[list[ir.Value], list[ir.Value]]:
-            parts = [emit.offset(row, step, BYTES) for row in rows]
-            for part in parts:
-                emit.prefetch(build.add(part, ahead))
+            _fetch(emit, fetching, step)
             first = emit.offset(queries, step, BYTES)
-            return [emit.load(emit.offset(first, head_bytes, n)) for n in range(count)], [
-                *map(emit.load, parts)
-            ]
+            parts = [emit.load(emit.offset(row, step, BYTES)) for row in rows]
+            return [emit.load(emit.offset(first, head_bytes, n)) for n in range(count)], parts
 
-        steps = build.udiv(head_bytes, head_bytes.type(BYTES))
+        steps = emit.builder.udiv(head_bytes, head_bytes.type(BYTES))
         found = emit.sums(emit.dot_products([FLOATS(0.0)] * 4 * count, steps, operands))
         for n in range(count):
             emit.store(emit.offset(scores, stride, n), emit.pick(found, found, range(4 * n, 4 * n + 4)))
 
 
-@instruction(void, *[int64] * 9)
+@instruction(void, *[int64] * 8, _FETCHING)
 def _mix_tile(
     emit: Emitter,
     weights: ir.Value,
@@ -204,51 +219,22 @@ def _mix_tile(
     pairs: ir.Value,
     head_bytes: ir.Value,
     mixed: ir.Value,
-    ahead: ir.Value,
+    fetching: ir.Value,
 ) -> None:
-    """For up to eight queries, add 32 columns of weighted values, two tokens at a step, to `mixed`."""
-    build = emit.builder
+    """For up to eight queries, add 32 columns of weighted values to `mixed`, two tokens at a step."""
     for count in emit.cases(n_queries, _MIX_TILE):
 
         def operands(step: ir.Value, count: int = count) -> tuple[list[ir.Value], list[ir.Value]]:
-            rows = [emit.offset(start, build.mul(step, head_bytes), 2) for start in (values, partners)]
-            for row in rows:
-                emit.prefetch(build.add(row, ahead))
-            first = emit.offset(weights, step, 4)
-            columns = emit.interleave(*map(emit.load, rows))
+            _fetch(emit, fetching, step)
+            first, passed = emit.offset(weights, step, 4), emit.builder.mul(step, head_bytes)
+            columns = emit.interleave(*(emit.load(emit.offset(row, passed, 2)) for row in (values, partners)))
             return [emit.spread_pair(emit.offset(first, stride, n)) for n in range(count)], columns
 
-        places = [
-            emit.offset(emit.offset(mixed, head_bytes, 2 * n), BYTES, m) for n in range(count) for m in (0, 1)
-        ]
+        rows = [emit.offset(mixed, head_bytes, 2 * n) for n in range(count)]
+        places = [emit.offset(row, BYTES, n) for row in rows for n in range(2)]
         found = emit.dot_products([emit.load(place) for place in places], pairs, operands)
         for place, value in zip(places, found, strict=True):
             emit.store(place, value)
-
-
-@helper
-def _softmax(given: Any, address: int, length: int, start: int, stop: int) -> float:
-    """Replace float32 scores by bfloat16 weights, which are 0 outside start to stop. Gives their sum."""
-    scale, cap = given.scale, spread(given.softcap)
-    if given.softcap:
-        for n in range(address, address + length * 4, BYTES):
-            rise = exp(load_raw(n) * spread(2 * scale / given.softcap))
-            store_raw(n, cap - (cap + cap) / (rise + spread(1)))
-        scale = 1.0
-    scores = carray(pointer(address), length, np.float32)
-    for n in range(start):
-        scores[n] = -np.inf
-    for n in range(stop, length):
-        scores[n] = -np.inf
-    peak, weight = spread(-np.inf), spread(0)
-    for n in range(0, length, LANES):
-        peak = at_least(peak, load_raw(address + n * 4))
-    peak = spread(greatest(peak))
-    for n in range(0, length, LANES):
-        weights = exp((load_raw(address + n * 4) - peak) * spread(scale))
-        store(address + n * 2, weights)
-        weight = weight + weights
-    return total(weight)
 
 
 class _Attend(NamedTuple):
@@ -266,10 +252,36 @@ class _Attend(NamedTuple):
     n_bundles: int
     spans: int
     room: int
-    run: int
+    fetches: int
     scale: float
     window: int
     softcap: float
+
+
+class _Item(NamedTuple):
+    """One bundle at one key head. Its queries are numbered by token, and then by place in the head's group.
+
+    Attributes:
+        base: The position of the first column of scores.
+        queries: This and the rest are addresses in the scratch memory.
+        mixed: Each query's float32 sum of weighted values.
+        scores: Each query's float32 scores, which its bfloat16 weights then replace.
+        sums: Of each query's weights.
+        nothing: One vector of zeros.
+    """
+
+    head: int
+    start: int
+    stop: int
+    first_span: int
+    stop_span: int
+    base: int
+    end: int
+    queries: int
+    mixed: int
+    scores: int
+    sums: int
+    nothing: int
 
 
 @helper
@@ -283,77 +295,138 @@ def _visible(given: Any, start: int, stop: int) -> tuple[int, int]:
 
 
 @helper
-def _read_span(
-    given: Any, index: int, head: int, first_token: int, base: int
-) -> tuple[int, int, int, int, int, int]:
-    """Its first visible key, how many, their column in the scores, its queries' range, and a head's bytes."""
-    span = carray(pointer(given.spans), (index + 1, 6), np.int64)[index]
-    low, high = _visible(given, span[4], span[5])
-    low, high = max(low, span[2]), min(high, span[2] + span[3])
-    keys = _locate(given, span[0], span[1], head, low - span[2])
-    start, stop = (span[4] - first_token) * given.group, (span[5] - first_token) * given.group
-    return keys, max(high - low, 0), low - base, start, stop, span[1] * given.size * 2
+def _item(given: Any, number: int, scratch: int) -> _Item:
+    head, index = divmod(number, given.n_bundles)
+    bundle = carray(pointer(given.bundles), (given.n_bundles, 4), np.int64)[index]
+    base, end = _visible(given, bundle[0], bundle[1])
+    n_queries, queries = (bundle[1] - bundle[0]) * given.group, scratch + BYTES
+    mixed = queries + n_queries * given.size * 2
+    scores = mixed + n_queries * given.size * 4
+    sums = scores + n_queries * given.room * 4
+    return _Item(head, bundle[0], bundle[1], bundle[2], bundle[3], base, end, queries, mixed, scores, sums, scratch)
 
 
 @helper
-def _attend_head(given: Any, scratch: int, index: int, head: int) -> None:
-    """One bundle at one key head. Its queries are numbered by token, and then by their place in the group."""
-    bundle = carray(pointer(given.bundles), (given.n_bundles, 4), np.int64)[index]
-    first_token, group, head_bytes, stride = bundle[0], given.group, given.size * 2, given.room * 4
-    n_queries = (bundle[1] - first_token) * group
-    base, end = _visible(given, first_token, bundle[1])
-    nothing, queries = scratch, scratch + BYTES
-    mixed = queries + n_queries * head_bytes
-    scores = mixed + n_queries * head_bytes * 2
-    sums = carray(pointer(scores + n_queries * stride), n_queries, np.float32)
+def _read_span(given: Any, item: _Item, index: int) -> tuple[int, int, int, int, int, int]:
+    """Its first visible key and value, how many there are, their first column, and its queries' range."""
+    span = carray(pointer(given.spans), (index + 1, 6), np.int64)[index]
+    low, high = _visible(given, span[4], span[5])
+    low, high = max(low, span[2]), min(high, span[2] + span[3])
+    keys = _locate(given, span[0], span[1], item.head, low - span[2])
+    values = _locate(given, span[0], span[1], item.head + given.heads, low - span[2])
+    start, stop = (span[4] - item.start) * given.group, (span[5] - item.start) * given.group
+    return keys, values, max(high - low, 0), low - item.base, start, stop
 
-    store_raw(nothing, spread(0))
-    for q in range(n_queries):
-        token, own = first_token + q // group, head * group + q % group
-        source = given.query + (own * given.head_stride + token * given.token_stride) * 2
-        for n in range(0, head_bytes, BYTES):
-            store_raw(queries + q * head_bytes + n, load_raw(source + n))
-        for n in range(0, head_bytes * 2, BYTES):
-            store_raw(mixed + q * head_bytes * 2 + n, spread(0))
 
-    for span in range(bundle[2], bundle[3]):
-        keys, count, column, start, stop, next_head = _read_span(given, span, head, first_token, base)
-        last, to_values = keys + (count - 1) * head_bytes, given.heads * next_head
-        for n in range(0, count, 4):
-            for q in range(start, stop, _SCORE_TILE):
-                tile, target = min(stop - q, _SCORE_TILE), scores + q * stride + (column + n) * 4
-                key = keys + n * head_bytes
-                _score_tile(queries + q * head_bytes, tile, key, last, head_bytes, target, stride, to_values)
+@helper
+def _plan_fetches(given: Any, item: _Item, following: _Item, table: int) -> tuple[int, int, int]:
+    """List the lines of the following item, to be fetched during this one."""
+    lines, vectors, steps = 0, given.size * 2 // BYTES, 1
+    entries = carray(pointer(table), given.fetches * vectors * 2, np.int64)
+    for span in range(following.first_span, following.stop_span):
+        keys, values, count, _, _, _ = _read_span(given, following, span)
+        for start in (keys, values):
+            fitting = min(count * vectors, len(entries) - _FETCHES - lines)
+            for n in range(fitting):
+                entries[np.uint64(lines + n)] = start + n * BYTES
+            lines += fitting
+    for n in range(_FETCHES):
+        entries[lines + n] = item.nothing
+    for span in range(item.first_span, item.stop_span):
+        _, _, count, _, start, stop = _read_span(given, item, span)
+        steps += (-((start - stop) // _SCORE_TILE) - (start - stop) // _MIX_TILE * 2) * count * vectors // 4
+    return table, min(lines // steps + 1, _FETCHES) * 8, table + lines * 8
 
-    for q in range(n_queries):
-        low, high = _visible(given, first_token + q // group, first_token + q // group + 1)
-        sums[q] = _softmax(
-            given, scores + q * stride, ((end - base) // LANES + 1) * LANES, low - base, high - base
-        )
 
-    for span in range(bundle[2], bundle[3]):
-        keys, count, column, start, stop, next_head = _read_span(given, span, head, first_token, base)
-        to_next_keys = (1 - given.heads) * next_head if head + 1 < given.heads else 0
+@helper
+def _score(given: Any, item: _Item, fetching: tuple[int, int, int]) -> tuple[int, int, int]:
+    head_bytes, stride, (entry, pace, end) = given.size * 2, given.room * 4, fetching
+    query = item.queries
+    for token in range(item.start, item.stop):
+        for head in range(item.head * given.group, (item.head + 1) * given.group):
+            source = given.query + (head * given.head_stride + token * given.token_stride) * 2
+            for n in range(0, head_bytes, BYTES):
+                store_raw(query + n, load_raw(source + n))
+            query += head_bytes
+    for span in range(item.first_span, item.stop_span):
+        keys, _, count, column, start, stop = _read_span(given, item, span)
+        last = keys + (count - 1) * head_bytes
+        for q in range(start, stop, _SCORE_TILE):
+            tile, query = min(stop - q, _SCORE_TILE), item.queries + q * head_bytes
+            for n in range(0, count, 4):
+                key, scores = keys + n * head_bytes, item.scores + q * stride + (column + n) * 4
+                _score_tile(query, tile, key, last, head_bytes, scores, stride, (entry, pace, end))
+                entry += head_bytes // BYTES * pace
+    return entry, pace, end
+
+
+@helper
+def _softmax(given: Any, item: _Item) -> None:
+    """Replace the scores by weights, which are 0 for what a token does not see and are not yet divided."""
+    length, cap = ((item.end - item.base) // LANES + 1) * LANES, spread(given.softcap)
+    scale, steepness = spread(1 if given.softcap else given.scale), spread(2 * given.scale) / cap
+    sums, q = carray(pointer(item.sums), (item.stop - item.start) * given.group, np.float32), 0
+    for token in range(item.start, item.stop):
+        low, high = _visible(given, token, token + 1)
+        for _ in range(given.group):
+            row, peak, weight = item.scores + q * given.room * 4, spread(-np.inf), spread(0)
+            for n in range(0, length, LANES):
+                scores = load_raw(row + n * 4)
+                if given.softcap:
+                    scores = cap - (cap + cap) / (exp(scores * steepness) + spread(1))
+                scores = between(scores, low - item.base - n, high - item.base - n, spread(-np.inf))
+                store_raw(row + n * 4, scores)
+                peak = at_least(peak, scores)
+            peak = spread(greatest(peak))
+            for n in range(0, length, LANES):
+                weights = exp((load_raw(row + n * 4) - peak) * scale)
+                store(row + n * 2, weights)
+                weight = weight + weights
+            sums[q] = total(weight)
+            q += 1
+
+
+@helper
+def _mix(given: Any, item: _Item, fetching: tuple[int, int, int]) -> None:
+    head_bytes, stride, (entry, pace, end) = given.size * 2, given.room * 4, fetching
+    store_raw(item.nothing, spread(0))
+    for address in range(item.mixed, item.scores, BYTES):
+        store_raw(address, spread(0))
+    for span in range(item.first_span, item.stop_span):
+        _, values, count, column, start, stop = _read_span(given, item, span)
         for q in range(start, stop, _MIX_TILE):
             tile = min(stop - q, _MIX_TILE)
-            for n in range(0, head_bytes, BYTES):
-                values, target = keys + given.heads * next_head + n, mixed + (q * head_bytes + n) * 2
-                # The pairs of tokens, and then an odd one paired with zeros.
-                for odd in range(1 + count % 2):
-                    done, pairs = (count - 1, 1) if odd else (0, count // 2)
-                    weights, rows = scores + q * stride + (column + done) * 2, values + done * head_bytes
-                    partners = nothing if odd else rows + head_bytes
-                    _mix_tile(weights, stride, tile, rows, partners, pairs, head_bytes, target, to_next_keys)
+            # The pairs of tokens, and then an odd one paired with zeros.
+            for odd in range(1 + count % 2):
+                done, pairs = (count - 1, 1) if odd else (0, count // 2)
+                weights = item.scores + q * stride + (column + done) * 2
+                for n in range(0, head_bytes, BYTES):
+                    rows, mixed = values + done * head_bytes + n, item.mixed + (q * head_bytes + n) * 2
+                    partners = item.nothing if odd else rows + head_bytes
+                    _mix_tile(weights, stride, tile, rows, partners, pairs, head_bytes, mixed, (entry, pace, end))
+                    entry += pairs * pace
 
-    for q in range(n_queries):
-        token, own = first_token + q // group, head * group + q % group
-        target, share = given.out + (token * given.heads * group + own) * head_bytes, spread(1 / sums[q])
-        for n in range(0, head_bytes, LANES * 2):
-            store(target + n, load_raw(mixed + (q * head_bytes + n) * 2) * share)
+
+@helper
+def _write(given: Any, item: _Item) -> None:
+    sums, q = carray(pointer(item.sums), (item.stop - item.start) * given.group, np.float32), 0
+    for token in range(item.start, item.stop):
+        for head in range(item.head * given.group, (item.head + 1) * given.group):
+            out, share = given.out + (token * given.heads * given.group + head) * given.size * 2, spread(1 / sums[q])
+            for n in range(0, given.size, LANES):
+                store(out + n * 2, load_raw(item.mixed + (q * given.size + n) * 4) * share)
+            q += 1
 
 
 @Kernel
 def _attend(given: _Attend) -> None:
-    scratch, items = take_scratch(given), given.n_bundles * given.heads
-    for item in my_share(given, items, given.run):
-        _attend_head(given, scratch, item // given.heads, item % given.heads)
+    table, items = take_scratch(given), given.n_bundles * given.heads
+    scratch, number = table + given.fetches * given.size // 2, claim(given, 1)
+    while number < items:
+        following, item = claim(given, 1), _item(given, number, scratch)
+        fetching = _plan_fetches(given, item, _item(given, min(following, items - 1), scratch), table)
+        fetching = _score(given, item, fetching)
+        _softmax(given, item)
+        _mix(given, item, fetching)
+        _write(given, item)
+        number = following

@@ -120,6 +120,10 @@ class Emitter:
         """Two bfloat16 from memory in every lane."""
         return self.spread(self.load(address, FLOATS.element))
 
+    def greater(self, a: ir.Value, b: ir.Value) -> ir.Value:
+        """Lane by lane. Where either is NaN, `a`."""
+        return self.builder.select(self.builder.fcmp_ordered(">", b, a), b, a)
+
     def interleave(self, a: ir.Value, b: ir.Value) -> list[ir.Value]:
         """Two vectors of 32 bfloat16, as two vectors of pairs that take one value from each."""
         a, b = (self.builder.bitcast(value, _HALVES) for value in (a, b))
@@ -197,8 +201,17 @@ def multiply_add(emit: Emitter, a: ir.Value, b: ir.Value, c: ir.Value) -> ir.Val
 
 @instruction(vector, vector, vector)
 def at_least(emit: Emitter, values: ir.Value, floor: ir.Value) -> ir.Value:
-    """The greater of each pair."""
-    return emit.builder.select(emit.builder.fcmp_ordered(">", floor, values), floor, values)
+    """The greater of each pair of lanes."""
+    return emit.greater(values, floor)
+
+
+@instruction(vector, vector, types.int32, types.int32, vector)
+def between(emit: Emitter, values: ir.Value, start: ir.Value, stop: ir.Value, others: ir.Value) -> ir.Value:
+    """Lanes start to stop of `values`, and the rest of `others`. The bounds may lie outside the vector."""
+    build, lanes = emit.builder, _WORDS(list(range(LANES)))
+    low, high = (build.bitcast(emit.spread(build.bitcast(n, FLOATS.element)), _WORDS) for n in (start, stop))
+    inside = build.and_(build.icmp_signed(">=", lanes, low), build.icmp_signed("<", lanes, high))
+    return build.select(inside, values, others)
 
 
 @instruction(float32, vector)
@@ -210,7 +223,9 @@ def total(emit: Emitter, values: ir.Value) -> ir.Value:
 @instruction(float32, vector)
 def greatest(emit: Emitter, values: ir.Value) -> ir.Value:
     """The greatest lane."""
-    return emit.call("vector.reduce.fmax.v16f32", ir.FloatType(), values)
+    for gap in (8, 4, 2, 1):
+        values = emit.greater(values, emit.pick(values, values, [lane ^ gap for lane in range(LANES)]))
+    return emit.builder.extract_element(values, _INT32(0))
 
 
 @instruction(vector, vector)
