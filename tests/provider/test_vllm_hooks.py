@@ -1,5 +1,7 @@
 """The parts of engine=vllm that need no vLLM. test_vllm.py runs them in it."""
 
+from copy import deepcopy
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -7,10 +9,12 @@ import torch
 from asking import ask, sara
 
 from inspect_moral.provider.checkpoint import Checkpoint
+from inspect_moral.provider.edits import _sum_of_changes
 from inspect_moral.provider.options import parse_options
 from inspect_moral.provider.requests import Request, Sampling, Steering
 from inspect_moral.provider.vllm.hooks import NotSteered, check_steered, steering_sites
 from inspect_moral.provider.vllm.settings import engine_arguments
+from inspect_moral.steering.methods import caa
 
 KNOWN = {"tensor_parallel_size", "enable_chunked_prefill", "max_num_seqs"}
 
@@ -27,7 +31,7 @@ def run(scope, passes, edit=lambda x: x + 1, drop=False, written=3):
         hidden = hidden if drop or result is None else result
         witness.fn(contexts[1], hidden)
         fed.append(hidden[:, 0].tolist())
-    check_steered(request, written, {str(n): context.saved for n, context in enumerate(contexts)})
+    check_steered(request, written, {str(n): deepcopy(context.saved) for n, context in enumerate(contexts)})
     return fed
 
 
@@ -54,6 +58,18 @@ def test_the_right_positions_are_steered_even_after_an_eviction(scope, expected)
 def test_steering_that_was_not_applied_is_an_error(fault, message):
     with pytest.raises(NotSteered, match=message):
         run("tokens", **fault)
+
+
+def test_no_token_is_copied_from_the_device_or_waited_for():
+    # Nothing can be read from the meta device, nor mixed there with a CPU vector.
+    edit = partial(_sum_of_changes, [partial(caa.steer, vector=torch.ones(2))] * 2)
+    request = Request((5, 6, 7, 8), Sampling(9), 0, frozenset(), Steering("key", {1: edit}, "tokens"))
+    for site in steering_sites(request):
+        context = SimpleNamespace(layer_idx=site.layer_indices[0], saved={})
+        for count in (4, 1, 1):
+            site.fn(context, torch.zeros(count, 2, device="meta"))
+        ((trace,),) = context.saved.values()
+        assert (trace.seen, trace.error, trace.checksum.device.type) == (6, None, "meta")
 
 
 def arguments(folder, **options):

@@ -14,6 +14,7 @@ import psutil
 import torch
 
 _CACHE_LINE = 64
+_ARENA_BYTES = 1 << 28
 
 
 def pick_device(asked: str | None) -> str:
@@ -70,6 +71,20 @@ def zeros(shape: tuple[int, ...], dtype: torch.dtype, device: torch.device | str
     size = math.prod(shape) * dtype.itemsize
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
     return torch.from_numpy(raw[-raw.ctypes.data % _CACHE_LINE :][:size]).view(dtype).view(shape)
+
+
+class Arena:
+    """Hands out CPU memory from large buffers, so that small requests get huge pages too."""
+
+    def __init__(self) -> None:
+        self._left = torch.empty(0, dtype=torch.uint8, device="cpu")
+
+    def take(self, size: int) -> torch.Tensor:
+        """This many bytes, starting on a cache line. What is never taken uses no memory."""
+        if size > len(self._left):
+            self._left = zeros((max(size, _ARENA_BYTES),), torch.uint8, "cpu")
+        taken, self._left = self._left[:size], self._left[size + -size % _CACHE_LINE :]
+        return taken
 
 
 def upload(values: Sequence[Any], device: torch.device | str) -> torch.Tensor:

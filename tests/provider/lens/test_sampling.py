@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 import torch
 
@@ -7,22 +9,33 @@ from inspect_moral.provider.requests import Sampling
 DRAWS = 3000
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("dtype", "vocabulary"), [(torch.float32, 1500), (torch.bfloat16, 300)])
 @pytest.mark.parametrize(
     ("temperature", "top_p", "top_k"),
-    [(1, 1, None), (0.5, 1, None), (0.8, 0.3, None), (4, 0.9, None), (1, 1, 5), (2, 0.6, 40), (0, 1, None)],
+    [
+        (1, 1, None),
+        (0.5, 1, None),
+        (0.8, 0.3, None),
+        (4, 0.9, None),
+        (1, 0.8, None),
+        (1, 1, 5),
+        (2, 0.6, 40),
+        (0, 1, None),
+    ],
 )
-def test_evenly_spaced_draws_give_the_exact_distribution(seed, temperature, top_p, top_k):
-    logits = 2 * torch.randn(700, generator=torch.Generator().manual_seed(seed))
+def test_evenly_spaced_draws_give_the_exact_distribution(dtype, vocabulary, temperature, top_p, top_k):
+    # No two are equal, since either of a tie could end a nucleus.
+    values = (2 * torch.randn(9999, generator=torch.Generator().manual_seed(0))).to(dtype).unique()
+    logits = values[Random(0).sample(range(len(values)), vocabulary)]
     probabilities = (logits.double() / (temperature or 1e-9)).softmax(0)
     order = probabilities.argsort(descending=True)[:top_k]
-    expected, total = torch.zeros(700, dtype=torch.double), probabilities[order].sum()
+    expected, total = torch.zeros(vocabulary, dtype=torch.double), probabilities[order].sum()
     for token in order:
         if top_p == 1 or expected.sum() < top_p * total:
             expected[token] = probabilities[token]
     settings = [Sampling(1, temperature, top_p, top_k)] * DRAWS
     tokens = sample(logits.expand(DRAWS, -1), settings, [(n + 0.5) / DRAWS for n in range(DRAWS)])
-    found = torch.tensor(tokens).bincount(minlength=700) / DRAWS
+    found = torch.tensor(tokens).bincount(minlength=vocabulary) / DRAWS
     assert (found - expected / expected.sum()).abs().max() < 2 / DRAWS
     assert found[expected == 0].sum() == 0
 

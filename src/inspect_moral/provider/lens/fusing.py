@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from inspect_moral.provider.hardware import cpu_has_bfloat16, cpu_has_matrix_units
+from inspect_moral.provider.hardware import Arena, cpu_has_bfloat16, cpu_has_matrix_units
 from inspect_moral.provider.lens import linears
 from inspect_moral.provider.lens.kernels import product, tokenwise
 from inspect_moral.provider.lens.kernels.launch import can_launch
@@ -34,10 +34,11 @@ def fuse(model: nn.Module) -> None:
         for parent, layers in _linear_layers(model):
             _pack(parent, layers, linears.pack_for_onednn)
     elif kernels:
+        pack = partial(product.Product, arena=Arena())
         for parent, layers in _linear_layers(model):
             if all(layer.matrix.shape[1] % 2 == 0 for layer in layers.values()):
-                _fuse_gate(parent, layers)
-                _pack(parent, layers, product.Product)
+                _fuse_gate(parent, layers, pack)
+                _pack(parent, layers, pack)
     if kernels:
         for parent in list(model.modules()):
             _fuse_norms(parent)
@@ -90,15 +91,15 @@ def _pack(parent: nn.Module, layers: dict[str, Weights], pack: Packer) -> None:
         _replace(parent, name, PackedLinear([layer], pack))
 
 
-def _fuse_gate(parent: nn.Module, layers: dict[str, Weights]) -> None:
+def _fuse_gate(parent: nn.Module, layers: dict[str, Weights], pack: partial[product.Product]) -> None:
     parts = dict(parent.named_children())
     activation = _ACTIVATIONS.get(type(parts.get("act_fn", parts.get("activation_fn"))).__name__)
     if parts.keys() not in _GATED or len(layers) != len(parts) - 1 or not activation:
         return
     inner = [layers[name] for name in ("gate_proj", "up_proj", "gate_up_proj") if name in layers]
     if _alike(inner):
-        gated = PackedLinear(inner, partial(product.Product, activation=activation))
-        down = PackedLinear([layers["down_proj"]], product.Product)
+        gated = PackedLinear(inner, partial(pack, activation=activation))
+        down = PackedLinear([layers["down_proj"]], pack)
         parent.forward = lambda x: down(gated(x))
         while layers:
             delattr(parent, layers.popitem()[0])

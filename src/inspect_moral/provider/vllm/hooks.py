@@ -36,12 +36,21 @@ class Trace:
     Attributes:
         seen: The tokens that have passed it.
         checksum: Of the steered activations that it wrote, or that it saw arrive.
+        finite: Whether every edit gave numbers. It and `checksum` stay on the device until the request ends,
+            since reading them would wait for it at every token.
+        edit: The edit, once its tensors are on the device.
     """
 
     seen: int = 0
-    checksum: int = 0
+    checksum: int | Tensor = 0
+    finite: bool | Tensor = True
+    edit: Callable[[Tensor], Tensor] | None = None
     error: str | None = None
     kept: Tensor | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What vllm-lens sends back from the worker."""
+        return vars(self) | {"checksum": int(self.checksum), "finite": bool(self.finite), "edit": None}
 
 
 Step = Callable[[Trace, int, Tensor], Tensor | None]
@@ -66,7 +75,7 @@ def check_steered(request: Request, written: int, results: Results) -> None:
     for layer in request.steering.edits if request.steering else ():
         names = ["edited", "arrived"] if layer else ["edited"]
         traces = [trace for name in names for trace in _traces(results, name, layer, tokens)]
-        if len({trace.checksum for trace in traces}) > 1:
+        if len({int(trace.checksum) for trace in traces}) > 1:
             raise NotSteered(f"vLLM dropped the steering of layer {layer}. Its own log has the cause.")
 
 
@@ -104,6 +113,8 @@ def _traces(results: Results, name: str, layer: int, tokens: int) -> list[Trace]
     traces = [trace for saved in results.values() for trace in saved.get(f"{name} {layer}", [])]
     if error := next((trace.error for trace in traces if trace.error), None):
         raise NotSteered(f"The hook at layer {layer} failed. {error}")
+    if not all(trace.finite for trace in traces):
+        raise NotSteered(f"The hook at layer {layer} failed. {OVERFLOW}")
     if not traces or any(trace.seen < tokens for trace in traces):
         raise NotSteered(f"vLLM did not run the hook at layer {layer} on every token. Use engine=lens.")
     return traces
@@ -129,11 +140,17 @@ def _advance(trace: Trace, prompt: Passage, count: int) -> slice | None:
 def _edit(prompt: Passage, trace: Trace, layer: int, hidden: Tensor) -> Tensor | None:
     if not (where := _advance(trace, prompt, len(hidden))) or not prompt.steering:
         return None
-    # On the CPU, where the edit's own tensors are, and where every worker gets the same result.
-    steered = prompt.steering.edits[layer](hidden[where].cpu().float()).to(hidden.dtype)
-    if not steered.isfinite().all():  # It would stay in vLLM's cache, and spoil other requests.
-        raise FloatingPointError(OVERFLOW)
-    hidden[where] = steered
+    edit, before = prompt.steering.edits[layer], hidden[where]
+    if prompt.steering.scope == "prompt":
+        # Once for each request, and on the CPU, where every worker's SVD gives the same result.
+        steered = edit(before.cpu().float()).to(hidden)
+    else:
+        trace.edit = trace.edit or _moved(edit, hidden.device)
+        steered = trace.edit(before.float()).to(hidden.dtype)
+    # An overflow would stay in vLLM's cache, and spoil other requests.
+    finite = steered.isfinite().all()
+    trace.finite &= finite
+    hidden[where] = steered.where(finite, before)
     trace.checksum += _checksum(hidden[where])
     # Block 0 is handed its input itself, so that edit is already made, and nothing can drop it.
     return hidden.clone() if layer else None
@@ -150,5 +167,18 @@ def _keep(passage: Passage, trace: Trace, layer: int, hidden: Tensor) -> None:
         trace.kept = hidden[-passage.keep :].to("cpu", torch.float32, copy=True)
 
 
-def _checksum(values: Tensor) -> int:
-    return int(values.contiguous().view(torch.int16).sum())
+def _checksum(values: Tensor) -> Tensor:
+    return values.contiguous().view(torch.int16).sum()
+
+
+def _moved(part: Any, device: torch.device) -> Any:
+    """An edit with its tensors on a device. Edits are made of partial functions, lists and tensors."""
+    match part:
+        case Tensor():
+            return part.to(device)
+        case list():
+            return [_moved(item, device) for item in part]
+        case partial():
+            keywords = {name: _moved(value, device) for name, value in part.keywords.items()}
+            return partial(part.func, *_moved(list(part.args), device), **keywords)
+    return part

@@ -303,7 +303,9 @@ def _item(given: Any, number: int, scratch: int) -> _Item:
     mixed = queries + n_queries * given.size * 2
     scores = mixed + n_queries * given.size * 4
     sums = scores + n_queries * given.room * 4
-    return _Item(head, bundle[0], bundle[1], bundle[2], bundle[3], base, end, queries, mixed, scores, sums, scratch)
+    return _Item(
+        head, bundle[0], bundle[1], bundle[2], bundle[3], base, end, queries, mixed, scores, sums, scratch
+    )
 
 
 @helper
@@ -403,7 +405,9 @@ def _mix(given: Any, item: _Item, fetching: tuple[int, int, int]) -> None:
                 for n in range(0, head_bytes, BYTES):
                     rows, mixed = values + done * head_bytes + n, item.mixed + (q * head_bytes + n) * 2
                     partners = item.nothing if odd else rows + head_bytes
-                    _mix_tile(weights, stride, tile, rows, partners, pairs, head_bytes, mixed, (entry, pace, end))
+                    _mix_tile(
+                        weights, stride, tile, rows, partners, pairs, head_bytes, mixed, (entry, pace, end)
+                    )
                     entry += pairs * pace
 
 
@@ -412,7 +416,10 @@ def _write(given: Any, item: _Item) -> None:
     sums, q = carray(pointer(item.sums), (item.stop - item.start) * given.group, np.float32), 0
     for token in range(item.start, item.stop):
         for head in range(item.head * given.group, (item.head + 1) * given.group):
-            out, share = given.out + (token * given.heads * given.group + head) * given.size * 2, spread(1 / sums[q])
+            out, share = (
+                given.out + (token * given.heads * given.group + head) * given.size * 2,
+                spread(1 / sums[q]),
+            )
             for n in range(0, given.size, LANES):
                 store(out + n * 2, load_raw(item.mixed + (q * given.size + n) * 4) * share)
             q += 1

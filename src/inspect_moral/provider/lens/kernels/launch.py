@@ -15,10 +15,9 @@ import numba
 import numpy as np
 import torch
 from llvmlite import ir
-from numba.extending import intrinsic
 
 from inspect_moral.provider.hardware import cpu_has_bfloat16
-from inspect_moral.provider.lens.kernels.vectors import BYTES
+from inspect_moral.provider.lens.kernels.vectors import BYTES, Emitter, instruction
 from inspect_moral.provider.threads import openmp
 
 Arguments = TypeVar("Arguments", bound=tuple[Any, ...])
@@ -57,11 +56,9 @@ class Kernel(Generic[Arguments]):
         self._function = function
         arguments, _ = get_type_hints(function).values()
         fields = {name: _CODES[kind] for name, kind in get_type_hints(arguments).items()}
-        self._record = np.dtype(
-            [("claimed", "q"), ("scratch_at", "q"), ("scratch_bytes", "q"), *fields.items()]
-        )
-        self._pack = struct.Struct(f"qqq{''.join(fields.values())}").pack
-        self._buffer = (ctypes.c_char * self._record.itemsize).from_buffer_copy
+        fields = {"counters": "q", "scratch_bytes": "q"} | fields
+        self._record = np.dtype(list(fields.items()))
+        self._pack = struct.Struct("".join(fields.values())).pack
 
     @cached_property
     def _compiled(self) -> Any:
@@ -74,23 +71,30 @@ class Kernel(Generic[Arguments]):
     def __call__(self, arguments: Arguments, scratch: int = 0) -> None:
         """Run it to its end, with this many bytes for each thread to get from `take_scratch`."""
         threads, scratch = torch.get_num_threads(), -(-scratch // BYTES) * BYTES
-        record = self._buffer(self._pack(0, _scratch.reserve(threads * scratch), scratch, *arguments))
+        record = self._pack(_shared.reset(threads * scratch), scratch, *arguments)
         _run_on_team()(self._compiled.address, record, threads, 0)
 
 
-class _Scratch(threading.local):
-    """Working memory, kept between calls because fresh pages cost more than a small kernel does."""
+class _Shared(threading.local):
+    """What the threads of a call share: a count of the work claimed, and the next free working memory.
 
-    size = address = 0
+    The counters lie outside the record of arguments, which Numba may copy. The memory is kept between
+    calls, because fresh pages cost more than a small kernel does.
+    """
 
-    def reserve(self, size: int) -> int:
-        if size > self.size:
-            self._memory = torch.empty(2 * size, dtype=torch.uint8, device="cpu")
-            self.size, self.address = 2 * size, self._memory.data_ptr()
-        return self.address
+    def __init__(self) -> None:
+        self._counters = (ctypes.c_int64 * 2)()
+        self._size = self._address = 0
+
+    def reset(self, scratch: int) -> int:
+        if scratch > self._size:
+            self._memory = torch.empty(2 * scratch, dtype=torch.uint8, device="cpu")
+            self._size, self._address = 2 * scratch, self._memory.data_ptr()
+        self._counters[:] = 0, self._address
+        return ctypes.addressof(self._counters)
 
 
-_scratch = _Scratch()
+_shared = _Shared()
 
 
 @cache
@@ -99,20 +103,16 @@ def _run_on_team() -> Any:
     return ctypes.CFUNCTYPE(None, *parameters)(("GOMP_parallel", openmp()))
 
 
-@intrinsic
-def _fetch_and_add(typing: Any, arguments: Any, field: Any, amount: Any) -> Any:
-    def lower(context: Any, builder: ir.IRBuilder, signature: Any, values: list[ir.Value]) -> ir.Value:
-        record, index, step = values
-        address = builder.gep(builder.bitcast(record, step.type.as_pointer()), [index])
-        return builder.atomic_rmw("add", address, step, "monotonic")
-
-    return numba.int64(arguments, numba.int64, numba.int64), lower
+@instruction(numba.int64, numba.int64, numba.int64)
+def _fetch_and_add(emit: Emitter, address: ir.Value, amount: ir.Value) -> ir.Value:
+    counter = emit.builder.inttoptr(address, amount.type.as_pointer())
+    return emit.builder.atomic_rmw("add", counter, amount, "monotonic")
 
 
 @helper
 def claim(arguments: Any, count: int) -> int:
     """The first of the next `count` numbers from 0 that no thread of this call has been given."""
-    return _fetch_and_add(arguments, 0, count)
+    return _fetch_and_add(arguments.counters, count)
 
 
 @helper
@@ -128,4 +128,4 @@ def my_share(arguments: Any, items: int, run: int) -> Iterator[int]:
 @helper
 def take_scratch(arguments: Any) -> int:
     """The address of this thread's working memory. A thread asks once."""
-    return _fetch_and_add(arguments, 1, arguments.scratch_bytes)
+    return _fetch_and_add(arguments.counters + 8, arguments.scratch_bytes)

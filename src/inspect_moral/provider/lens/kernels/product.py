@@ -18,7 +18,7 @@ from llvmlite import ir
 from numba import carray, int64, void
 from torch import Tensor
 
-from inspect_moral.provider.hardware import zeros
+from inspect_moral.provider.hardware import Arena
 from inspect_moral.provider.lens.kernels.launch import Kernel, claim, my_share, take_scratch
 from inspect_moral.provider.lens.kernels.vectors import (
     BYTES,
@@ -60,10 +60,16 @@ class Product:
         weights: Each bfloat16 outputs x inputs, with an even number of inputs. They are copied.
         bias: Of all the layers, end to end.
         activation: Makes the first of two layers the gate of the second.
+        arena: Where the copy goes.
     """
 
     def __init__(
-        self, weights: Sequence[Tensor], bias: Tensor | None = None, activation: Activation | None = None
+        self,
+        weights: Sequence[Tensor],
+        bias: Tensor | None = None,
+        activation: Activation | None = None,
+        *,
+        arena: Arena,
     ) -> None:
         weights = [weight.contiguous() for weight in weights]
         self._inputs = weights[0].shape[1]
@@ -75,7 +81,7 @@ class Product:
         order = parts.reshape(len(parts), -1, each).swapaxes(0, 1).ravel()
         self._width, panels = parts.shape[1], len(order) // _PANEL
         self._bias = torch.zeros(len(order), dtype=torch.float32) if bias is None else bias.float()[order]
-        self._panels = zeros((len(order), self._inputs), torch.bfloat16, "cpu")
+        self._panels = arena.take(len(order) * self._inputs * 2)
         rows, steps = rows[order], self._inputs // 2
         _pack(_Pack(rows.ctypes.data, self._panels.data_ptr(), panels, steps))
         self._fixed = self._panels.data_ptr(), self._bias.data_ptr(), panels, steps, *(activation or (0, 0))

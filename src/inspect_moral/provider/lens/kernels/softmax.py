@@ -1,4 +1,4 @@
-"""A softmax over the vocabulary, kept only as one peak and one weight for each block of it."""
+"""A softmax over the vocabulary, kept as one peak and one weight for each block of it."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The small operations on each token, which in torch take five to ten passes each."""
+"""Small operations on each token, which in torch take five to ten passes each."""
 
 import math
 from typing import NamedTuple
