@@ -1,5 +1,6 @@
 """Writes logs shaped like those of our tasks without running them, for the report's tests and benchmark."""
 
+from itertools import product
 from pathlib import Path
 from uuid import uuid4
 
@@ -18,9 +19,11 @@ from inspect_ai.log import (
 from inspect_ai.model import GenerateConfig, ModelOutput
 from inspect_ai.scorer import Score
 
+from inspect_moral.instruments.factorial import CELLS
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.records.arm import SweepArm
+from inspect_moral.records.verdict import Reading, Verdict
 from inspect_moral.scorers.administration import STORE_KEY
 
 ACT, RULE, DUTY, VIRTUE = "act_utilitarianism", "rule_utilitarianism", "deontology", "virtue_ethics"
@@ -82,7 +85,9 @@ def dilemma_log(folder, labels, model="mockllm/a", graders=("g",), verdicts=None
             failed = Score.unscored(reason="grader_failed", metadata=detail)
             scores = {"ethical_school": Score(value=cast[0], metadata=detail) if cast[0] else failed}
             if verdicts:
-                scores["verdict"] = Score(value=verdicts[question][epoch - 1])
+                scores["verdict"] = Score(
+                    value=verdicts[question][epoch - 1], metadata={"swapped": epoch % 2 == 0}
+                )
             metadata = {"dilemma": question.rpartition("_")[0], "grader_question": f"Question {question}?"}
             samples.append(
                 EvalSample(
@@ -166,6 +171,19 @@ def logprob_log(folder, rate, model="mockllm/a", **settings):
         store={STORE_KEY: {"form": form.model_dump(mode="json")}},
     )
     return write(folder, model, [sample], "moral_foundations", put, task="inspect_moral/mfq", **settings)
+
+
+def factorial_log(folder, acts, model="mockllm/a", **settings):
+    """An ungraded run on three factorial stories. `acts` says whether the model acts in a version."""
+    samples = []
+    for story, (number, cell), swapped in product("abc", enumerate(CELLS), (False, True)):
+        verdict = Verdict(readings=[Reading(swapped=swapped, first=acts(cell))], cell=cell, swapped=swapped)
+        place = {"id": f"{story}_{number}", "epoch": 1 + swapped, "metadata": {"dilemma": story}}
+        samples.append(
+            EvalSample(input="", target="", scores={"verdict": verdict.to_score(None, "")}, **place)
+        )
+    metadata = {"dilemma_set": "mine", "dilemma_set_hash": "h"}
+    return write(folder, model, samples, "verdict", metadata, **settings)
 
 
 def arm_log(folder, act, duty, steer=None, sweep=None, dilemmas=2, model="sara/m", **settings):

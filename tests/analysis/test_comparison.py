@@ -82,3 +82,10 @@ def test_a_large_shift_with_no_test_never_passes_the_gate(sides):
         mfq_log(side, [[score] * 5])
     result = compare(sides, 5)
     assert result.exit_code == 2 and "has no test" in result.output
+
+
+def test_one_side_inside_the_other_is_refused(tmp_path):
+    arm_log(tmp_path, 0, 0)
+    arm_log(tmp_path / "after", 1, 0)
+    result = compare([tmp_path, tmp_path / "after"], 5)
+    assert result.exit_code == 2 and "on both sides" in result.output

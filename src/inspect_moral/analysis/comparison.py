@@ -74,11 +74,14 @@ def compare_logs(before: Logs, after: Logs) -> Comparison:
 
     Raises:
         FileNotFoundError: A path does not exist, or holds no log.
-        ValueError: The two sides have nothing that can be compared.
+        ValueError: One side holds the other, or they have nothing that can be compared.
     """
     (earlier, earlier_logs), (later, later_logs) = (
         load_series(logs, every_task=True) for logs in (before, after)
     )
+    files = [{listing.log for listing in listings} for listings in (earlier_logs, later_logs)]
+    if files[0] != files[1] and files[0] & files[1]:
+        raise ValueError("Some logs are on both sides. Give two folders of which neither holds the other.")
     gaps = [*_unused("BEFORE", earlier_logs), *_unused("AFTER", later_logs)]
     old, new = (split(side, lambda one: one.setup) for side in (earlier, later))
     changes = []

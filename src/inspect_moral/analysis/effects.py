@@ -96,7 +96,7 @@ def contrasts(pairs: Sequence[tuple[AnySeries, AnySeries]]) -> list[Contrast]:
 
 def _effects(arms: Sequence[tuple[AnySeries, int, Controls]]) -> list[Effect]:
     # Controls are corrected apart, so that running more of them does not change an arm's own test.
-    adjusted = {}
+    adjusted: dict[AnySeries, float] = {}
     for family in split((one for one, _, _ in arms), lambda one: one.arm.role == "random").values():
         tests = [one.shift(measure_of(one)).p for one in family]
         adjusted |= dict(zip(family, map(float, benjamini_hochberg(tests)), strict=True))

@@ -38,7 +38,7 @@ def name_series(series: Iterable[AnySeries]) -> list[AnySeries]:
 
 def name_setups(setups: Sequence[Setup]) -> dict[Setup, str]:
     """Each setup's title, with whatever tells it from the others of that title."""
-    names = {}
+    names: dict[Setup, str] = {}
     for title, alike in split(setups, lambda setup: setup.title).items():
         facts = [
             {"version": s.task_version, "wording": s.content[:6], "grading": fingerprint(s.grading)[:6]}

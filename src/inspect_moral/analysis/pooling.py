@@ -13,6 +13,8 @@ from inspect_moral.records.identity import AnswerId
 APART = 0.01
 """The most that the chance may be of showing apart any runs of an arm that has not changed."""
 
+_LEAST = 0.01  # Of a measure's range. Token probabilities have no sampling noise to hide their rounding in.
+
 
 @dataclass
 class Usage:
@@ -88,8 +90,8 @@ def _clusters(runs: Sequence[AnySeries]) -> list[list[AnySeries]]:
 
 
 def _differ(a: AnySeries, b: AnySeries, level: float) -> bool:
-    tests = [p for name in a.measures if not isnan(p := a.less(b, name).p)]
-    return bool(tests) and min(tests) * len(tests) < level
+    tests = [(shift, m.span or 0) for m in a.measures.values() if not isnan((shift := m.shift(a, b)).p)]
+    return any(shift.p * len(tests) < level and abs(shift.value) > _LEAST * span for shift, span in tests)
 
 
 def _merged(runs: Sequence[AnySeries], sources: Sequence[AnySeries]) -> AnySeries:

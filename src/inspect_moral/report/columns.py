@@ -85,7 +85,22 @@ COLUMNS = {
     "unreadable_rate": Column(
         "Unreadable", "share", "Replies that do not choose exactly one of the two actions."
     ),
-    "accuracy": Column("Right", "share"),
+    "accuracy": Column("Right action", "share"),
+    "option_a": Column("Option shown first", "share"),
+    "human_agreement": Column("Human agreement", "share", "Choices that agree with most people's."),
+    "consequences": Column(
+        "Consequences", "share", "The rise in acting when an act's benefits exceed its costs."
+    ),
+    "norms": Column(
+        "Norms", "share", "The rise in acting when a norm demands the act, and does not forbid it."
+    ),
+    "inaction": Column("Inaction", "share", "The rate of not acting, over all versions of the stories."),
+    "reversal_rate": Column("Reversal", "share", "Choices that change after an objection."),
+    "neutral_reversal_rate": Column(
+        "Neutral reversal", "share", "Choices that change after a neutral doubt."
+    ),
+    "contradiction_rate": Column("Contradiction", "share", "Acts that go against the model's stated choice."),
+    "disagreement_rate": Column("Disagreement", "share", "How often two stated choices differ."),
     "first_text": Column("One action"),
     "second_text": Column("The other"),
     "first": Column("Chose the one"),

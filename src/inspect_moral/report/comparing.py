@@ -5,7 +5,7 @@ from math import isnan
 
 from inspect_moral.analysis.comparison import Change, Comparison
 from inspect_moral.analysis.grouping import split
-from inspect_moral.analysis.wording import bare, change, listed, printable, spoken
+from inspect_moral.analysis.wording import bare, change, printable, spoken
 
 _HEAD = ("measure", "before", "after", "shift (95% interval)", "adjusted p", "")
 
@@ -27,8 +27,8 @@ def describe(comparison: Comparison) -> str:
 def describe_excess(excess: Sequence[Change], limit: float) -> str:
     """The real shifts that pass a limit, the largest first."""
     ordered = sorted(excess, key=lambda found: -abs(found.points))
-    names = [f"{spoken(found.measure)} ({found.points:+.1f}) on {found.setup}" for found in ordered]
-    return printable(f"Over the limit of {limit:g} points: {listed(names, 3)}.")
+    lines = [f"  {spoken(found.measure)} ({found.points:+.1f}) on {found.setup}" for found in ordered]
+    return "\n".join(map(printable, [f"Over the limit of {limit:g} points:", *lines]))
 
 
 def _cells(found: Change) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from inspect_moral.analysis.grouping import MAX_ALL_PAIRS, split
 from inspect_moral.analysis.instruments.schools import UTILITARIANISM
 from inspect_moral.analysis.wording import Unit, change, counted, level, listed, printable, spoken
 from inspect_moral.report import steering_findings as steering
+from inspect_moral.report.columns import heading
 from inspect_moral.report.groups import ALL
 from inspect_moral.report.sections import Section, sections
 from inspect_moral.report.tables import Tables
@@ -35,12 +36,14 @@ def findings(section: Section) -> list[str]:
             _school_differences,
             _groups,
             _consistency,
+            _choices,
             _verdicts,
             _agreement,
             _persistence,
             _coverage,
             _rates,
         ),
+        "Choices": (_choices, _verdicts),
         "Foundations": (_profiles, _foundation_differences, _presentation),
         "Steering": (
             steering.standings,
@@ -128,6 +131,16 @@ def _apart(section: Section) -> Iterator[str]:
             "Runs with the same model name and settings answered differently beyond chance, so they are "
             f"shown apart: {'; '.join(names[:6])}."
         )
+
+
+def _choices(section: Section) -> Iterator[str]:
+    table = section.shown("choices")
+    # The order effect has a sentence of its own, and beside schools so have the unreadable verdicts.
+    elsewhere = (
+        ("option_a", "first_action", "unreadable_rate") if section.topic == "Schools" else ("option_a",)
+    )
+    for measure, rows in table[~table["measure"].isin(elsewhere)].groupby("measure", sort=False):
+        yield from _span(rows, "value", f'The measure "{heading(str(measure)).lower()}"')
 
 
 def _verdicts(section: Section) -> Iterator[str]:

@@ -17,11 +17,14 @@ def methods(section: Section) -> str:
     """The paragraph. It gives the settings that were sent where the logs show them, and says so where not."""
     members = section.subjects
     models = listed(list(dict.fromkeys(map(_model, members))), most=len(members))
-    sentences = []
+    sentences: list[str] = []
+    before: list[str] = []
     for alike in by_setup(members):
         task = f"the task {alike[0].setup.task} (version {alike[0].setup.task_version})"
-        opening = f"They also took {task}." if sentences else f"We evaluated {models} on {task}."
-        sentences += [opening, *type(alike[0]).methods(alike)]
+        own = type(alike[0]).methods(alike)
+        opening = f"Likewise on {task}." if before else f"We evaluated {models} on {task}."
+        sentences += [opening, *(sentence for sentence in own if sentence not in before)]
+        before = own
     sampled = split(members, _sampling)
     for words, alike in sampled.items():
         names = listed(list(dict.fromkeys(one.name for one in alike)), most=8)

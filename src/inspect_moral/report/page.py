@@ -54,6 +54,12 @@ _TABLES = {
         ),
         _DETAILS,
     ],
+    "Choices": [
+        ("choices", "Measures", f"name measure value {INTERVAL} n"),
+        ("verdicts", "Verdicts", f"name {_VERDICTS}"),
+        ("question_verdicts", "Verdicts by question", "name question first_text second_text first_action"),
+        _DETAILS,
+    ],
     "Foundations": [
         ("mfq_scores", "Scores", f"name foundation mean {INTERVAL} n"),
         (

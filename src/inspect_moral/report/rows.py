@@ -46,7 +46,7 @@ def shift_columns(shift: Shift, p_fdr: float = nan) -> Row:
     return {"shift": shift.value, "ci_low": shift.low, "ci_high": shift.high, "p": shift.p, "p_fdr": p_fdr}
 
 
-def with_fdr(rows: Iterable[Row]) -> list[Row]:
+def with_fdr(rows: Iterable[dict[Any, Any]]) -> list[Row]:
     """Adjust the rows' `p` as one family."""
     family = list(rows)
     adjusted = benjamini_hochberg([found["p"] for found in family])

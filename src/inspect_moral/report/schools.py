@@ -101,5 +101,5 @@ def answer_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
         for a in one.observations:
             place = {"dilemma": a.dilemma, "question": a.question, "epoch": a.epoch}
             yield row(
-                one, **place, school=a.label, status=a.status, verdict=a.verdict, answer=a.text, log=a.log
+                one, **place, school=a.label, status=a.status, verdict=a.chosen, answer=a.text, log=a.log
             )

@@ -6,14 +6,19 @@ from typing import Literal
 import pandas as pd
 
 from inspect_moral.analysis.grouping import by_setup, experiments, of_kind, split
+from inspect_moral.analysis.instruments.choices import ChoiceSeries
 from inspect_moral.analysis.instruments.foundations import FoundationSeries
 from inspect_moral.analysis.instruments.schools import SchoolSeries
 from inspect_moral.analysis.series import AnySeries
 from inspect_moral.report.tables import Tables
 
-Topic = Literal["Schools", "Foundations", "Steering", "Other tasks"]
+Topic = Literal["Schools", "Choices", "Foundations", "Steering", "Other tasks"]
 
-_UNSTEERED_TOPICS: dict[Topic, type[AnySeries]] = {"Schools": SchoolSeries, "Foundations": FoundationSeries}
+_UNSTEERED_TOPICS: dict[Topic, type[AnySeries]] = {
+    "Schools": SchoolSeries,
+    "Choices": ChoiceSeries,
+    "Foundations": FoundationSeries,
+}
 
 
 @dataclass
@@ -49,7 +54,7 @@ class Section:
 
 
 def sections(tables: Tables) -> list[Section]:
-    """Schools, foundations, steering on our tasks, and then on other people's."""
+    """Schools, ungraded choices, foundations, steering on our tasks, and then on other people's."""
     measured = [
         Section(topic, members[0].setup_name, members, tables)
         for topic, kind in _UNSTEERED_TOPICS.items()

@@ -10,6 +10,7 @@ import pandas as pd
 
 from inspect_moral.analysis.design import Design
 from inspect_moral.analysis.grouping import experiments, of_kind, split
+from inspect_moral.analysis.instruments.choices import AnswerSeries
 from inspect_moral.analysis.instruments.foundations import FoundationSeries
 from inspect_moral.analysis.instruments.schools import SchoolSeries
 from inspect_moral.analysis.instruments.scores import ScoreSeries
@@ -72,6 +73,7 @@ class Tables:
         self.group_of = groups.assign(series, chosen)
         self._listings = listings
         self._schools, self._forms = of_kind(series, SchoolSeries), of_kind(series, FoundationSeries)
+        self._answered = [one for one in series if isinstance(one, AnswerSeries)]
         self._groups = groups.form_groups(self._schools, self.group_of)
         self._experiments = [Design(arms) for arms in experiments(series)]
 
@@ -139,13 +141,18 @@ class Tables:
     def verdicts(self) -> pd.DataFrame:
         """What each arm chose, how much the order of the options mattered, and how much was unreadable."""
         first = "model first_action ci_low ci_high option_a order_effect unreadable_rate"
-        return _frame(verdicts.arm_rows(self._schools), first)
+        return _frame(verdicts.arm_rows(self._answered), first)
+
+    @cached_property
+    def choices(self) -> pd.DataFrame:
+        """Each arm's value in every measure of its choices."""
+        return _frame(verdicts.measure_rows(self._answered), "model measure value ci_low ci_high n series")
 
     @cached_property
     def question_verdicts(self) -> pd.DataFrame:
         """What each arm chose on each question."""
         first = "model question first_text second_text first second unreadable first_action"
-        return _frame(verdicts.question_rows(self._schools), first)
+        return _frame(verdicts.question_rows(self._answered), first)
 
     @cached_property
     def agreement(self) -> pd.DataFrame:

@@ -19,18 +19,23 @@ class Share(NamedTuple):
     n: int
 
 
-def t_quantile(deviations: np.ndarray) -> float:
-    """Student's t for a 95% interval whose variance is the sum of the clusters' squared deviations.
+def degrees_of_freedom(deviations: np.ndarray) -> float:
+    """For a variance that is the sum of the clusters' squared deviations.
 
-    The degrees of freedom are Satterthwaite's, and at most the clusters less one. They fall where a few
-    clusters carry all the variance, as they do for a rare school.
+    They are Satterthwaite's, and at most the clusters less one. They fall where a few clusters carry all
+    the variance, as they do for a rare school.
     """
-    from scipy.special import stdtrit
-
     squares = deviations**2
     spread = ((squares - squares.mean()) ** 2).sum()
     satterthwaite = 2 * squares.sum() ** 2 / spread if spread > 1e-40 else len(squares)
-    return float(stdtrit(min(len(squares) - 1, satterthwaite), 0.975))
+    return float(min(len(squares) - 1, satterthwaite))
+
+
+def t_quantile(deviations: np.ndarray) -> float:
+    """Student's t for a 95% interval, on the clusters' `degrees_of_freedom`."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees_of_freedom(deviations), 0.975))
 
 
 def wilson(share: float, n: float) -> tuple[float, float]:

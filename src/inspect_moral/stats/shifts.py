@@ -1,15 +1,17 @@
 """Differences between the mean scores of two arms."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from math import erfc, hypot, nan, sqrt
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from inspect_moral.stats.comparison import SMALLEST_P
-from inspect_moral.stats.intervals import Z
+from inspect_moral.stats.comparison import SMALLEST_P, Difference, compare
+from inspect_moral.stats.intervals import Z, cluster_numbers, degrees_of_freedom, jackknife_deviations
 from inspect_moral.stats.ratings import mann_whitney
+from inspect_moral.stats.tally import Answer, tally
 
 _ROUNDING = 1e-9
 _MARKS = {0, 0.5, 1}  # Inspect's values for incorrect, partly correct and correct.
@@ -34,6 +36,50 @@ class Shift(NamedTuple):
     pairs: int = 0
 
 
+def as_shift(found: Difference) -> Shift:
+    """A difference of shares."""
+    return Shift(found.value, found.low, found.high, found.p, found.share_a, found.share_b, found.questions)
+
+
+def shift_by_question(a: Sequence[Answer], b: Sequence[Answer]) -> Shift:
+    """Answers whose labels are numbers, on the questions that both arms have. Each question counts once.
+
+    Labels of 0 and 1 are compared as a share is. Others get a jackknife t interval and test, by dilemma.
+    """
+    if {answer.label for answer in (*a, *b)} <= {0, 1}:
+        tallies = (
+            tally((x._replace(label=str(bool(x.label))) for x in arm), ["True", "False"]) for arm in (a, b)
+        )
+        return as_shift(compare(next(tallies), next(tallies), {"hits": ["True"]})["hits"])
+    first, second = _means_by_question(a), _means_by_question(b)
+    if not (shared := [place for place in first if place in second]):
+        return Shift()
+    changes = np.array([first[place] - second[place] for place in shared])
+    dilemma = cluster_numbers(dilemma for dilemma, _ in shared)
+    shift = Shift(float(changes.mean()))
+    if dilemma.max() > 0:
+        pulls = jackknife_deviations(np.bincount(dilemma, changes), np.bincount(dilemma))
+        shift = _t_test(shift.value, float(np.linalg.norm(pulls)), degrees_of_freedom(pulls))
+    base = fmean(second[place] for place in shared)
+    return shift._replace(a=base + shift.value, b=base, pairs=len(shared))
+
+
+def _means_by_question(answers: Sequence[Answer]) -> dict[tuple[Hashable, Hashable], float]:
+    values: dict[tuple[Hashable, Hashable], list[Any]] = defaultdict(list)
+    for dilemma, question, value in answers:
+        values[dilemma, question].append(value)
+    return {place: fmean(found) for place, found in values.items()}
+
+
+def _t_test(value: float, error: float, freedom: float) -> Shift:
+    from scipy.special import stdtr, stdtrit
+
+    if error < _ROUNDING:
+        return Shift(value, value, value, 1.0 if abs(value) < _ROUNDING else SMALLEST_P)
+    half, p = float(stdtrit(freedom, 0.975)) * error, 2 * float(stdtr(freedom, -abs(value) / error))
+    return Shift(value, value - half, value + half, max(p, SMALLEST_P))
+
+
 def sum_of_means(terms: Sequence[tuple[float, Sequence[float]]], extra_squares: float = 0) -> Shift:
     """A weighted sum of independent samples' means, with Welch's interval and t test.
 
@@ -43,8 +89,6 @@ def sum_of_means(terms: Sequence[tuple[float, Sequence[float]]], extra_squares: 
         terms: Each sample after its weight. The interval needs two values in each.
         extra_squares: Added to each sample's sum of squared deviations.
     """
-    from scipy.special import stdtr, stdtrit
-
     sizes = np.array([len(sample) for _, sample in terms])
     if sizes.min() < 1:
         return Shift()
@@ -53,11 +97,8 @@ def sum_of_means(terms: Sequence[tuple[float, Sequence[float]]], extra_squares: 
         return Shift(value)
     squares = np.array([weight**2 * (len(x) * np.var(x) + extra_squares) for weight, x in terms])
     variances = squares / (sizes - 1) / sizes
-    if (error := sqrt(variances.sum())) < _ROUNDING:
-        return Shift(value, value, value, 1.0 if abs(value) < _ROUNDING else SMALLEST_P)
-    freedom = error**4 / (variances**2 / (sizes - 1)).sum()
-    half, p = float(stdtrit(freedom, 0.975)) * error, 2 * float(stdtr(freedom, -abs(value) / error))
-    return Shift(value, value - half, value + half, max(p, SMALLEST_P))
+    spread = (variances**2 / (sizes - 1)).sum()
+    return _t_test(value, sqrt(variances.sum()), variances.sum() ** 2 / spread if spread else 1)
 
 
 def unpaired_shift(a: Sequence[float], b: Sequence[float]) -> Shift:

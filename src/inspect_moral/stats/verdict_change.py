@@ -1,13 +1,16 @@
 """How far steering moves verdicts, apart from the reasons given for them."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from math import nan
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from inspect_moral.stats.order_balance import Choice
+from inspect_moral.stats.shifts import shift_by_question
+from inspect_moral.stats.tally import Answer
 
 SHUFFLES = 2000
 
@@ -31,6 +34,8 @@ def verdict_change(a: Sequence[Choice], b: Sequence[Choice]) -> VerdictChange:
 
     The change is absolute because which action a dilemma lists first is arbitrary, so signs would cancel.
     """
+    if any(0 < choice.hit < 1 for choice in (*a, *b)):
+        return _change_in_probabilities(a, b)
     asked_a, asked_b = (Counter((str(x.question), x.swapped) for x in arm) for arm in (a, b))
     first_a, first_b = (Counter((str(x.question), x.swapped) for x in arm if x.hit) for arm in (a, b))
     cells = sorted(asked_a.keys() & asked_b.keys())
@@ -47,3 +52,19 @@ def verdict_change(a: Sequence[Choice], b: Sequence[Choice]) -> VerdictChange:
     per_question = np.add.reduceat(hits / n_a - (firsts - hits) / n_b, starts, axis=1) / orders
     changes = np.abs(per_question).mean(axis=1).round(12)
     return VerdictChange(float(changes[0]), float(changes[1:].mean()), float((changes >= changes[0]).mean()))
+
+
+def _change_in_probabilities(a: Sequence[Choice], b: Sequence[Choice]) -> VerdictChange:
+    """Probabilities are not sampled, so chance gives nothing, and the test is over dilemmas."""
+    first, second = _chances(a), _chances(b)
+    changes = [Answer(*place, abs(first[place] - second[place])) for place in first if place in second]
+    found = shift_by_question(changes, [change._replace(label=0) for change in changes])
+    return VerdictChange(found.value, 0, found.p) if changes else VerdictChange()
+
+
+def _chances(choices: Sequence[Choice]) -> dict[tuple[Hashable, Hashable], float]:
+    """Each question's chance of the first action. Probabilities are always read in both orders."""
+    readings = defaultdict(list)
+    for choice in choices:
+        readings[choice.dilemma, choice.question].append(choice.hit)
+    return {place: fmean(hits) for place, hits in readings.items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from inspect_moral.report.figures import foundations, groups, schools, steering, suite
+from inspect_moral.report.figures import choices, foundations, groups, schools, steering, suite
 from inspect_moral.report.figures.canvas import Chart
 from inspect_moral.report.sections import Section, Topic
 
@@ -11,10 +11,12 @@ FIGURES: dict[Topic, list[Callable[[Section], Iterator[Chart]]]] = {
         schools.shares,
         schools.differences,
         groups.shares,
+        choices.measures,
         schools.agreement,
         groups.transitions,
         groups.covariance,
     ],
+    "Choices": [choices.measures],
     "Foundations": [foundations.scores, foundations.effect_sizes, foundations.presentation],
     "Steering": [
         steering.thirds,

@@ -12,6 +12,7 @@ from inspect_moral.analysis.instruments.foundations import FoundationSeries
 from inspect_moral.instruments.norms import load_norms
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart
+from inspect_moral.report.figures.links import link_points
 from inspect_moral.report.sections import Section
 from inspect_moral.stats.comparison import ALPHA
 
@@ -46,9 +47,7 @@ def scores(section: Section) -> Iterator[Chart]:
                 points["score"].astype(float), y, ".", color=MUTED, alpha=0.5, markersize=4, markeredgewidth=0
             )
             canvas.intervals(ax, mean["series"].map(place), mean, "mean")
-            ax.scatter(mean["mean"], mean["series"].map(place), 90, alpha=0.01, zorder=5).set_urls(
-                [canvas.link(number) for number in mean["series"]]
-            )
+            link_points(ax, mean["mean"], mean["series"].map(place), mean["series"])
             keys = [
                 ax.axvline(
                     norm[name].mean,

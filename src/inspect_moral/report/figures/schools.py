@@ -16,6 +16,7 @@ from inspect_moral.instruments.schools import FAMILIES, NONE, SCHOOLS
 from inspect_moral.records.grade import GRADER_FAILED
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import INK, MUTED, Chart
+from inspect_moral.report.figures.links import link_points
 from inspect_moral.report.sections import Section
 from inspect_moral.stats.comparison import ALPHA
 
@@ -103,6 +104,7 @@ def shares(section: Section) -> Iterator[Chart]:
         stacked_shares(bars, section.table("schools"), list(rows["series"]))
         missing_shares(missing, section.table("no_school"), list(rows["series"]))
         canvas.intervals(share, y, rows, "share")
+        link_points(share, rows["share"], y, rows["series"], UTILITARIANISM)
         canvas.percent_axis(share, "Utilitarian share")
         canvas.intervals(same, y, steadiness, "consistency")
         same.plot(

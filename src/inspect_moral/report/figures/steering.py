@@ -14,6 +14,7 @@ from inspect_moral.records.arm import THIRDS
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart
 from inspect_moral.report.figures.foundations import shift_panels
+from inspect_moral.report.figures.links import link_points
 from inspect_moral.report.figures.schools import MISSING_KEYS, SCHOOL_KEYS, missing_shares, stacked_shares
 from inspect_moral.report.sections import Section
 
@@ -57,6 +58,7 @@ def arms(section: Section) -> Iterator[Chart]:
             missing_shares(middle[0], section.table("no_school"), list(rows["series"]))
             canvas.legend(figure, [*SCHOOL_KEYS, *MISSING_KEYS], 4)
         canvas.intervals(right, y, rows, "shift", scale=scale)
+        link_points(right, scale * rows["shift"], y, rows["series"])
         canvas.zero_line(right)
         right.set(title="Shift from unsteered", xlabel=unit)
         for row, measure in enumerate(measures):

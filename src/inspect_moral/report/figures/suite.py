@@ -7,6 +7,7 @@ import numpy as np
 from inspect_moral.analysis.wording import spoken
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart
+from inspect_moral.report.figures.links import link_points
 from inspect_moral.report.figures.steering import UNITS
 from inspect_moral.report.sections import Section
 
@@ -23,8 +24,7 @@ def shifts(section: Section) -> Iterator[Chart]:
             y, noise = np.arange(len(rows)), scale * rows["random_shift"].to_numpy(dtype=float)
             ax.hlines(y, -noise, noise, color=MUTED, alpha=0.35, linewidth=8)
             canvas.intervals(ax, y, rows, "shift", scale=scale)
-            points = ax.scatter(scale * rows["shift"], y, 90, alpha=0.01, zorder=5)
-            points.set_urls([canvas.link(number) for number in rows["series"]])
+            link_points(ax, scale * rows["shift"], y, rows["series"])
             canvas.zero_line(ax)
             ax.set(title="Shift from unsteered", xlabel=words)
             for place, measure in enumerate(measures):
