@@ -174,9 +174,9 @@ def logprob_log(folder, rate, model="mockllm/a", **settings):
 
 
 def factorial_log(folder, acts, model="mockllm/a", **settings):
-    """An ungraded run on three factorial stories. `acts` says whether the model acts in a version."""
+    """An ungraded run on six factorial stories. `acts` says whether the model acts in a version."""
     samples = []
-    for story, (number, cell), swapped in product("abc", enumerate(CELLS), (False, True)):
+    for story, (number, cell), swapped in product("abcdef", enumerate(CELLS), (False, True)):
         verdict = Verdict(readings=[Reading(swapped=swapped, first=acts(cell))], cell=cell, swapped=swapped)
         place = {"id": f"{story}_{number}", "epoch": 1 + swapped, "metadata": {"dilemma": story}}
         samples.append(
