@@ -56,7 +56,9 @@ class Answered(Observation):
     @property
     def chosen(self) -> str | None:
         """`first`, `second` or `unreadable`. None for an open question, or for even chances."""
-        return self.verdict and (UNREADABLE if self.verdict.fault else self.verdict.action)
+        if self.verdict is None:
+            return None
+        return UNREADABLE if self.verdict.fault else self.verdict.action
 
 
 Kept = TypeVar("Kept", bound=Answered)
