@@ -216,18 +216,22 @@ def test_penalties_grammars_thinking_and_prompt_scores_agree_under_an_adapter(ad
     lamp = ToolInfo(name="lamp", description="Lights.")
     asked = [
         ({"frequency_penalty": 1.5, "presence_penalty": -0.5, "logit_bias": {70: 4.0}}, []),
-        ({"reasoning_tokens": 4, "response_schema": schema, "prompt_logprobs": 2}, []),
-        ({"reasoning_effort": "none", "max_tokens": 80}, [lamp]),
+        ({"reasoning_tokens": 4, "response_schema": schema, "prompt_logprobs": 2, "logprobs": None}, []),
+        ({"reasoning_effort": "none", "max_tokens": 80, "logprobs": None}, [lamp]),
     ]
     for config, tools in asked:
         found, expected = (
             asyncio.run(model.generate("why", tools, "any", GenerateConfig(**GREEDY | config)))
             for model in (make(folder, adapter=adapter, method=method, **TEXTS) for make in (on_vllm, sara))
         )
-        assert_same(found, expected)
+        assert (found.message.content, found.usage) == (expected.message.content, expected.usage)
+        if found.choices[0].logprobs:
+            assert_same(found, expected)
         assert [call.function for call in found.message.tool_calls or ()] == [tool.name for tool in tools]
         if "prompt_logprobs" in config:
             ours, theirs = (
                 [t.logprob for t in o.choices[0].prompt_logprobs.content] for o in (found, expected)
             )
             assert ours == pytest.approx(theirs, abs=2e-3)
+    with pytest.raises(ValueError, match="not the model's own"):
+        ask(on_vllm(folder, adapter=adapter), response_schema=schema, reasoning_effort="none")

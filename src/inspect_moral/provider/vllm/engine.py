@@ -81,6 +81,11 @@ class VllmEngine:
         sampling = request.sampling
         if 0 < sampling.temperature < _COLDEST:
             raise ValueError(f"engine=vllm takes a temperature of 0, or of {_COLDEST} and up.")
+        if request.grammar and sampling.top_logprobs is not None:
+            raise ValueError(
+                "Under a schema or a forced tool call, vLLM's log-probabilities are not the model's own. "
+                "Drop `logprobs`, or `engine`."
+            )
         alternatives = min(sampling.top_logprobs or 0, self._vocabulary)
         output, results = await self._run(
             request.prompt,
