@@ -98,6 +98,16 @@ def test_a_retry_refuses_edited_pairs(tiny, tmp_path):
     assert "have changed since this run began" in retried.samples[1].error.message
 
 
+def test_pairs_edited_between_two_tasks_of_one_run_are_refused(tiny, tmp_path):
+    async def edit(state):
+        write_pairs(tmp_path / "p.jsonl", "people matter")
+
+    tasks = [inspect_ai.Task([Sample("why")], cleanup=edit, name=name) for name in ("first", "second")]
+    model = sara(tiny(), **write_pairs(tmp_path / "p.jsonl", "the outcome matters"))
+    logs = inspect_ai.eval(tasks, model=model, max_tasks=1, max_tokens=2, log_dir=str(tmp_path))
+    assert [log.status for log in logs] == ["success", "error"]
+
+
 def test_a_retry_gives_the_epochs_of_an_unbroken_run(tiny, tmp_path):
     whole = [sample.output.completion for sample in run(tiny(), tmp_path, epochs=6, seed=1).samples]
     FAILING_EPOCHS.update({4, 5, 6})

@@ -12,11 +12,11 @@ from inspect_ai.util import warn_once
 
 from inspect_moral.extras import INSTALL_LOCAL, INSTALL_VLLM, has_local, has_vllm
 from inspect_moral.instruments.fingerprint import fingerprint
-from inspect_moral.provider import runs
+from inspect_moral.provider import leases
 from inspect_moral.provider.contents import Stamp, hub_commits, local_digest
 from inspect_moral.provider.options import Options, parse_options
-from inspect_moral.provider.orders import DEFAULT_MAX_TOKENS, asks_to_think, to_order, to_turns
 from inspect_moral.provider.outputs import settings_used, to_choice, to_logprobs, to_usage
+from inspect_moral.provider.queries import DEFAULT_MAX_TOKENS, asks_to_think, to_query, to_turns
 from inspect_moral.provider.requests import Passage
 from inspect_moral.provider.samples import current_sample
 from inspect_moral.provider.threads import in_background
@@ -52,7 +52,7 @@ class SaraAPI(ModelAPI):
         named = [model_args.get(name) for name in ("adapter", "pairs", "vector", "plus")]
         self._stamp = Stamp(config, [model_name, repr(named)])
         self.renew_stamp()
-        runs.follow(self)
+        leases.follow(self)
         if config.max_connections is None and config.adaptive_connections is None:
             # Adaptive concurrency ignores max_connections() and starts at 20, far from a full batch. Models
             # named in one --model list share this config, and fall back to their own modest limits.
@@ -75,9 +75,9 @@ class SaraAPI(ModelAPI):
         """Record that digest in the model's config."""
         self._stamp.renew(self.files_digest())
 
-    def load(self) -> "Loaded":
+    def load(self, in_task: bool) -> "Loaded":
         """Load the model and its steering. Blocks."""
-        self._stamp.check(self.files_digest())
+        self._stamp.check(self.files_digest(), in_task)
         return _load(self._source, self.options)
 
     async def generate(
@@ -86,17 +86,17 @@ class SaraAPI(ModelAPI):
         """Write a reply. A prompt that leaves no room for one is an error, and never an empty answer."""
         if config.extra_body and config.extra_body.keys() == {"probe"}:
             return await self._classify(input, str(config.extra_body["probe"]))
-        order = to_order(input, tools, tool_choice, config)
-        run = runs.current_run(self)
-        model = await asyncio.wrap_future(run.loading)
-        writer = Writer(model, order, self.options.batch_size)
+        query = to_query(input, tools, tool_choice, config)
+        lease = leases.current_lease(self)
+        model = await asyncio.wrap_future(lease.loading)
+        writer = Writer(model, query, self.options.batch_size)
         prompt, context = writer.prompt.tokens, model.chat.checkpoint.context
         # An agent is told by `model_length` that its conversation has outgrown the model, and can go on.
-        if not 0 < len(prompt) < context and all(turn.role != "tool" for turn in order.turns):
+        if not 0 < len(prompt) < context and all(turn.role != "tool" for turn in query.turns):
             raise ValueError(
                 f"The prompt has {len(prompt)} tokens, but {self.model_name} takes from 1 to {context - 1}."
             )
-        asker = current_sample.get() or run.outsider
+        asker = current_sample.get() or lease.outsider
         seeds = [asker.draw_seed(config.seed, prompt) for _ in range(config.num_choices or 1)]
         replies = await asyncio.gather(*map(writer.write, seeds))
         choices = [to_choice(reply, writer.sampling, model.chat, self.model_name) for reply in replies]
@@ -115,9 +115,9 @@ class SaraAPI(ModelAPI):
             "chat_template": model.chat.templated,
             "sampling": settings_used(writer.sampling, writer.budget, config.seed),
         }
-        if order.tools:
+        if query.tools:
             metadata["tools"] = "template" if model.chat.tool_support else "prompt"
-        if order.effort:
+        if query.effort:
             metadata["thinking"] = writer.prompt.thinks
             if not writer.prompt.thinks:
                 warn_once(
@@ -127,7 +127,7 @@ class SaraAPI(ModelAPI):
         return ModelOutput(model=self.model_name, choices=choices, usage=usage, metadata=metadata)
 
     async def tokenize(self, text: str) -> list[int]:
-        model = await asyncio.wrap_future(runs.current_run(self).loading)
+        model = await asyncio.wrap_future(leases.current_lease(self).loading)
         return list(model.chat.encode_reply(text))
 
     async def count_text_tokens(self, text: str) -> int:
@@ -135,17 +135,17 @@ class SaraAPI(ModelAPI):
 
     async def _classify(self, input: list[ChatMessage], name: str) -> ModelOutput:
         turns = [(turn.role, turn.text) for turn in to_turns(input)]
-        run = runs.current_run(self)
-        model = await asyncio.wrap_future(run.loading)
+        lease = leases.current_lease(self)
+        model = await asyncio.wrap_future(lease.loading)
         from inspect_moral.provider.labelling import Labeller
 
-        if name not in run.probes:
-            run.probes[name] = in_background(partial(Labeller, name, model))
-        labeller = await asyncio.wrap_future(run.probes[name])
+        if name not in lease.probes:
+            lease.probes[name] = in_background(partial(Labeller, name, model))
+        labeller = await asyncio.wrap_future(lease.probes[name])
         return await asyncio.wrap_future(labeller.label(turns))
 
     def close(self) -> None:
-        runs.end_runs(self)
+        leases.end_leases(self)
 
     def max_tokens_for_config(self, config: GenerateConfig) -> int | None:
         # Where it thinks, the default depends on the model, which is not loaded yet.

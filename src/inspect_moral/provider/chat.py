@@ -181,7 +181,7 @@ def _map_texts(change: Callable[[str], str], value: Any) -> Any:
         case dict():
             return {_map_texts(change, key): _map_texts(change, entry) for key, entry in value.items()}
         case Turn() | Tool() | Call():
-            return value._make(_map_texts(change, entry) for entry in value)
+            return type(value)(*(_map_texts(change, entry) for entry in value))
         case list() | tuple():
             return type(value)(_map_texts(change, entry) for entry in value)
     return value

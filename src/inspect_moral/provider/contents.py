@@ -69,15 +69,18 @@ class Stamp:
         self._config = config
         self._header = f"x-sara-files-{fingerprint(owner)}"
         self._inherited = (config.extra_headers or {}).get(self._header)
+        self._renewed: str | None = None
 
     def renew(self, current: str | None) -> None:
         """Record the digest, unless an earlier run did."""
+        self._renewed = current
         if current and not self._inherited:
             self._config.extra_headers = (self._config.extra_headers or {}) | {self._header: current}
 
-    def check(self, current: str | None) -> None:
-        """Refuse to carry on an earlier run with other files."""
-        if self._inherited not in (None, current):
+    def check(self, current: str | None, in_task: bool) -> None:
+        """Refuse files other than those that an earlier run, or the log of the running task, has recorded."""
+        recorded = self._inherited or (self._renewed if in_task else None)
+        if recorded not in (None, current):
             raise ValueError(
                 "The model's weights, adapter, `pairs` or `vector` have changed since this run began, so old "
                 "and new answers would mix. Restore them, or start a new run with a new config."

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from llguidance import LLMatcher, LLTokenizer
 from llguidance.hf import from_tokenizer
+from transformers import TokenizersBackend
 
 from inspect_moral.provider.checkpoint import Checkpoint
 
@@ -16,7 +17,7 @@ from inspect_moral.provider.checkpoint import Checkpoint
 _LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
-class Form(NamedTuple):
+class Pattern(NamedTuple):
     """JSON that meets a schema, between two fixed texts. A `lenient` one skips what cannot be enforced."""
 
     before: str
@@ -37,16 +38,16 @@ class Grammar:
         return LLMatcher(self.vocabulary, self.lark, log_level=0)
 
 
-def one_of(forms: Sequence[Form], checkpoint: Checkpoint) -> Grammar:
-    """The grammar of a reply in any of these forms. A schema that cannot be enforced is an error."""
+def one_of(patterns: Sequence[Pattern], checkpoint: Checkpoint) -> Grammar:
+    """The grammar of a reply in any of these patterns. A schema that cannot be enforced is an error."""
     added = checkpoint.tokenizer.get_added_vocab()
     options = (
         [
-            *_literal(form.before, added),
-            f"%json {json.dumps(form.schema | {'x-guidance': _LAYOUT | {'lenient': form.lenient}})}",
-            *_literal(form.after, added),
+            *_literal(pattern.before, added),
+            f"%json {json.dumps(pattern.schema | {'x-guidance': _LAYOUT | {'lenient': pattern.lenient}})}",
+            *_literal(pattern.after, added),
         ]
-        for form in forms
+        for pattern in patterns
     )
     return _checked("start: " + " | ".join(map(" ".join, options)), checkpoint)
 
@@ -68,6 +69,10 @@ def _checked(lark: str, checkpoint: Checkpoint) -> Grammar:
 
 @lru_cache(maxsize=2)
 def _vocabulary(checkpoint: Checkpoint) -> LLTokenizer:
+    if not isinstance(checkpoint.tokenizer, TokenizersBackend):
+        raise ValueError(
+            f"Schemas and forced tool calls need a tokenizer.json, which {checkpoint.name} lacks."
+        )
     size = max(checkpoint.vocabulary, len(checkpoint.tokenizer))
     return from_tokenizer(
         checkpoint.tokenizer, n_vocab=size, eos_token=min(checkpoint.end_tokens, default=None)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from inspect_moral.provider.formats.turns import Call
-from inspect_moral.provider.orders import Order
+from inspect_moral.provider.queries import Query
 from inspect_moral.provider.requests import Completion, Request, Sampling, Tokens
 
 if TYPE_CHECKING:
@@ -32,24 +32,24 @@ class Reply:
 
 
 class Writer:
-    """Writes the replies to one order.
+    """Writes the replies to one query.
 
     Attributes:
         prompt: The conversation as the model reads it.
-        sampling: The order's, with its length settled.
+        sampling: The query's, with its length settled.
         budget: The most tokens of reasoning, where a bound was asked for and the model thinks.
     """
 
-    def __init__(self, model: "Loaded", order: Order, batch_size: int | None) -> None:
-        self._model, self._chat, self._order, self._batch_size = model, model.chat, order, batch_size
-        self.prompt = model.chat.prompt(order.turns, order.tools, order.effort)
-        self.budget = order.budget if self.prompt.thinks else None
+    def __init__(self, model: "Loaded", query: Query, batch_size: int | None) -> None:
+        self._model, self._chat, self._query, self._batch_size = model, model.chat, query, batch_size
+        self.prompt = model.chat.prompt(query.turns, query.tools, query.effort)
+        self.budget = query.budget if self.prompt.thinks else None
         vocabulary = model.chat.checkpoint.vocabulary
-        if strays := [token for token, _ in order.sampling.logit_bias if not 0 <= token < vocabulary]:
+        if strays := [token for token, _ in query.sampling.logit_bias if not 0 <= token < vocabulary]:
             raise ValueError(f"logit_bias names token {strays[0]}, but the model has 0 to {vocabulary - 1}.")
-        self.sampling = order.sampling
-        if self.budget and order.default_length:
-            self.sampling = replace(order.sampling, max_tokens=order.sampling.max_tokens + self.budget)
+        self.sampling = query.sampling
+        if self.budget and query.default_length:
+            self.sampling = replace(query.sampling, max_tokens=query.sampling.max_tokens + self.budget)
 
     async def write(self, seed: int) -> Reply:
         """One reply. The same seed gives the same one."""
@@ -74,7 +74,7 @@ class Writer:
             drawn.append(await self._draw(chat.encode_markup(opener), sampling, seed, stops))
             thought = chat.decode_reply(drawn[0].tokens, "").partition(thoughts.closer)[0]
         used = sum(len(done.tokens) for done in drawn)
-        closing = thoughts.closer + thoughts.gap + ("" if self._order.tools else thoughts.header)
+        closing = thoughts.closer + thoughts.gap + ("" if self._query.tools else thoughts.header)
         written = chat.encode_markup(opener + thought + closing)
         if used == limit or len(self.prompt.tokens) + len(written) >= chat.checkpoint.context:
             return Reply(drawn, "max_tokens" if used == limit else "model_length", "", thought.strip(), used)
@@ -114,33 +114,36 @@ class Writer:
         chat, calls, last = self._chat, self.prompt.calls, drawn[-1]
         markers = chat.thoughts.markers + "".join(calls.markers if calls else ())
         reasoning, answer = chat.thoughts.split(opening + chat.decode_reply(last.tokens, markers))
-        answer = answer[
-            : min((answer.index(s) for s in self.sampling.stop_seqs if s in answer), default=None)
-        ]
+        stops = [answer.index(stop) for stop in self.sampling.stop_seqs if stop in answer]
+        answer = answer[: min(stops, default=None)]
         answer, found = calls.read(answer) if calls else (answer, [])
         count = sum(len(done.tokens) for done in drawn)
+        reasoning_tokens = count - len(last.tokens)
+        if reasoning and not reasoning_tokens:
+            reasoning_tokens = min(len(chat.encode_reply(reasoning)), count)
         return Reply(
             drawn,
             "stop" if last.stopped else "max_tokens" if count == self.sampling.max_tokens else "model_length",
             chat.without_control(answer, markers),
             reasoning,
-            count - len(last.tokens) or min(len(chat.encode_reply(reasoning)), count) if reasoning else 0,
-            found if self._order.several_calls else found[:1],
+            reasoning_tokens,
+            found if self._query.several_calls else found[:1],
         )
 
     @cached_property
     def _grammar(self) -> "Grammar | None":
-        order, calls = self._order, self.prompt.calls
-        if not order.must_call and order.schema is None:
+        query, calls = self._query, self.prompt.calls
+        if not query.must_call and query.schema is None:
             return None
-        from inspect_moral.provider.grammar import Form, one_of
+        from inspect_moral.provider.grammar import Pattern, one_of
 
-        forms = []
+        patterns = []
         if calls:
             # Inspect checks a call's arguments itself, and tells the model what is wrong.
-            forms = [
-                Form(calls.before(tool.name), tool.parameters, calls.after, True) for tool in order.tools
+            patterns = [
+                Pattern(calls.before(tool.name), tool.parameters, calls.after, lenient=True)
+                for tool in query.tools
             ]
-        if order.schema is not None and not order.must_call:
-            forms.append(Form(self._chat.thoughts.header if order.tools else "", order.schema))
-        return one_of(forms, self._chat.checkpoint)
+        if query.schema is not None and not query.must_call:
+            patterns.append(Pattern(self._chat.thoughts.header if query.tools else "", query.schema))
+        return one_of(patterns, self._chat.checkpoint)

@@ -78,6 +78,8 @@ class Template:
         """
         continued = is_continued(turns)
         switches: dict[str, Any] = {"enable_thinking": bool(effort), "thinking": bool(effort)}
+        if effort:
+            switches["reasoning_effort"] = effort
         return str(
             self._tokenizer.apply_chat_template(
                 [_message(turn) for turn in turns],
@@ -86,7 +88,7 @@ class Template:
                 tokenize=False,
                 add_generation_prompt=not continued,
                 continue_final_message=continued,
-                **switches | ({"reasoning_effort": effort} if effort else {}),
+                **switches,
             )
         )
 

@@ -29,7 +29,8 @@ class Job:
     @property
     def prompt_key(self) -> tuple[str | None, Tokens, range]:
         """Equal for jobs that can share a prefill."""
-        return self.passage.steering and self.passage.steering.key, self.passage.tokens, self.passage.steered
+        passage = self.passage
+        return passage.steering.key if passage.steering else None, passage.tokens, passage.steered
 
     @property
     def length(self) -> int:
@@ -45,7 +46,7 @@ class Job:
     def restart(self) -> None:
         """Forget what was written. The same draws will be made again."""
         self.passage = self.request.passage
-        self.completion = Completion()
+        self.completion: Completion = Completion()
         self.random = Random(self.request.seed)
         self.shaper = Shaper(self.request) if Shaper.is_needed(self.request) else None
 

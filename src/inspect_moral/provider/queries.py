@@ -28,7 +28,7 @@ _UNSUPPORTED = ("best_of", "reasoning_mode", "effort", "verbosity", "modalities"
 
 
 @dataclass(frozen=True)
-class Order:
+class Query:
     """One call of `generate`.
 
     Attributes:
@@ -51,12 +51,12 @@ class Order:
     default_length: bool
 
 
-def to_order(
+def to_query(
     messages: Sequence[ChatMessage], tools: Sequence[ToolInfo], choice: ToolChoice, config: GenerateConfig
-) -> Order:
+) -> Query:
     """Check a call's settings and translate it. For a named tool, Inspect has already dropped the others."""
     sampling, (effort, budget) = _sampling(config), _thinking(config)
-    return Order(
+    return Query(
         turns=to_turns(messages),
         sampling=sampling,
         tools=[

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 from weakref import WeakSet
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Provider(Protocol):
-    """What runs need of the provider."""
+    """What leases need of the provider."""
 
     def files_digest(self) -> str | None:
         """Of the local files that it names."""
@@ -27,16 +27,16 @@ class Provider(Protocol):
     def renew_stamp(self) -> None:
         """Record that digest where Inspect looks for a model's identity."""
 
-    def load(self) -> "Loaded":
+    def load(self, in_task: bool) -> "Loaded":
         """Load its model. Blocks."""
 
 
 @dataclass
-class Run:
+class Lease:
     """One provider's model, for one task or for calls outside any.
 
     Attributes:
-        files: The digest of the provider's files, where no task bounds the run.
+        files: The digest of the provider's files, where no task bounds the lease.
         outsider: Draws the seeds where there is no sample.
     """
 
@@ -53,7 +53,7 @@ class _Key(NamedTuple):
 
 
 _providers: WeakSet[Provider] = WeakSet()
-_runs: dict[_Key, Run] = {}
+_leases: dict[_Key, Lease] = {}
 
 
 def follow(provider: Provider) -> None:
@@ -62,27 +62,26 @@ def follow(provider: Provider) -> None:
     _providers.add(provider)
 
 
-def current_run(provider: Provider) -> Run:
-    """The provider's run, started if need be. Within a task, a load that failed is not tried again."""
+def current_lease(provider: Provider) -> Lease:
+    """The provider's lease, started if need be. Within a task, a load that failed is not tried again."""
     sample = current_sample.get()
     key = _Key(provider, asyncio.get_running_loop(), sample.eval_id if sample else None)
-    run, files = _runs.get(key), None if sample else provider.files_digest()
-    if run and not sample and (run.files != files or (run.loading.done() and run.loading.exception())):
-        run = None
-    if run is None:
+    lease, files = _leases.get(key), None if sample else provider.files_digest()
+    failed = lease and lease.loading.done() and lease.loading.exception()
+    if lease is None or lease.files != files or (failed and not sample):
         _end(lambda other: other == key or other.loop.is_closed())
-        run = _runs[key] = Run(in_background(provider.load), files)
-    return run
+        lease = _leases[key] = Lease(in_background(partial(provider.load, bool(sample))), files)
+    return lease
 
 
-def end_runs(provider: Provider) -> None:
+def end_leases(provider: Provider) -> None:
     """Let go of a provider's models."""
     _end(lambda key: key.provider is provider)
 
 
 def _end(ended: Callable[[_Key], bool]) -> None:
-    for key in filter(ended, list(_runs)):
-        _runs.pop(key, None)
+    for key in filter(ended, list(_leases)):
+        _leases.pop(key, None)
 
 
 def _renew_stamps() -> None:
@@ -102,7 +101,9 @@ class _RunHooks(Hooks):
         _renew_stamps()
 
     async def on_run_start(self, data: RunStart) -> None:
-        _renew_stamps()
+        # An eval set's later attempts carry on its logs, which it has already matched by their stamps.
+        if data.eval_set_id is None:
+            _renew_stamps()
 
     async def on_sample_attempt_start(self, data: SampleAttemptStart) -> None:
         current_sample.set(Asker(data.eval_id, data.summary.id, data.summary.epoch))
