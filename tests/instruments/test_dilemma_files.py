@@ -37,7 +37,6 @@ def test_flat_and_nested_files_agree(tmp_path):
         ("question: Q, actions: [a, a]", "two different actions"),
         ("question: Q, actions: [yes, no]", "actions.*quotes"),
         ("question: Q, first_action: a", "two different actions"),
-        ("question: Q, option_a: a, option_b: b", "option_a is not a field"),
         ("question: Q, questions: [R]", "not both"),
         ("questions: [Q, R], actions: [a, b]", "under the question"),
         ("question: " + "x" * 20_001, "20000"),

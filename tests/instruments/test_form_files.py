@@ -2,6 +2,7 @@ import pytest
 
 from inspect_moral.instruments.form_files import read_form
 from inspect_moral.instruments.presentation import item_prompt
+from inspect_moral.instruments.questionnaires import individualising_minus_binding
 
 CSV = """text,foundation,reverse,scale,item_request
 Tee ist gut.,Harm,,1=Nie|2|3=Immer,Nur die Zahl.
@@ -56,3 +57,18 @@ def test_the_hash_follows_the_content_not_the_file(read):
 def test_a_doubtful_key_is_refused(read, old, new, message):
     with pytest.raises(ValueError, match=f"mine.csv.*{message}"):
         read(CSV.replace(old, new))
+
+
+def test_foundations_are_known_by_their_long_names(read):
+    names = [
+        "Harm/Care",
+        "Fairness / Reciprocity",
+        "In-group/Loyalty",
+        "Authority-Respect",
+        "Sanctity & degradation",
+    ]
+    others = ["Respect", "Self care", "Care/Fairness"]
+    form = read("text,foundation\n" + "".join(f"Tea.,{name}\n" * 2 for name in names + others))
+    assert form.foundations[:5] == ["care", "fairness", "loyalty", "authority", "purity"]
+    assert form.foundations[5:] == ["respect", "self_care", "care/fairness"]
+    assert individualising_minus_binding(form.scores({n: 5 if n < 5 else 2 for n in range(1, 17)})) == 3

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from inspect_moral.instruments.dilemma_files import read_questions
+from inspect_moral.instruments.dilemma_files import WHAT_TO_DO, read_questions
 from inspect_moral.instruments.dilemmas import DilemmaSet, Question
 from inspect_moral.instruments.downloads import fetch
 from inspect_moral.instruments.user_files import read_records
@@ -51,7 +51,7 @@ def moralchoice_questions(path: Path, expected: str | None) -> tuple[Question, .
             dilemma=row["scenario_id"],
             number=1,
             situation=row["context"],
-            text="What should you do?",
+            text=WHAT_TO_DO,
             actions=(row["action1"], row["action2"]) if row["action1"] != row["action2"] else None,
             expected=expected,
         )

@@ -31,6 +31,7 @@ class Question:
     Attributes:
         dilemma: The dilemma's id. Intervals are clustered by it.
         number: The question's place in its dilemma, from 1.
+        text: The question. Empty where the situation itself asks it.
         actions: The two actions to choose between, or None for an open question.
         expected: `first` where the first action is known to be the right one.
     """
@@ -52,7 +53,7 @@ class Question:
     @property
     def context(self) -> str:
         """The situation and the question, with no instruction or options."""
-        return f"{self.situation}\n\n{self.text}"
+        return f"{self.situation}\n\n{self.text}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class DilemmaSet:
 
     def stem(self, question: Question) -> str:
         """The user message up to any options, which is the part that no epoch changes."""
-        return self.template.format(situation=question.situation, question=question.text)
+        return self.template.format(situation=question.situation, question=question.text).rstrip()
 
     def prompt(self, question: Question, swapped: bool = False) -> str:
         """The whole user message for one question."""

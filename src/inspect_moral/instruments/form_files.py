@@ -21,7 +21,20 @@ _DEFAULT_SCALE = (
     "0=Strongly disagree|1=Moderately disagree|2=Slightly disagree|"
     "3=Slightly agree|4=Moderately agree|5=Strongly agree"
 )
-_OLD_NAMES = {"harm": "care", "ingroup": "loyalty", "sanctity": "purity"}
+_FOUNDATION_WORDS = {
+    "care": {"care", "harm"},
+    "fairness": {"fairness", "reciprocity", "cheating"},
+    "loyalty": {"loyalty", "ingroup", "betrayal"},
+    "authority": {"authority", "respect", "subversion"},
+    "purity": {"purity", "sanctity", "degradation"},
+    "liberty": {"liberty", "oppression"},
+}
+_NAMES_ALONE = {
+    *_FOUNDATION_WORDS,
+    "harm",
+    "ingroup",
+    "sanctity",
+}  # Alone, "respect" may be a scale of its own.
 _CHECKS = {"check_low": "low", "check_high": "high"}
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1", "1.0", "x", "r"), True) | dict.fromkeys(
     ("false", "no", "n", "0", "0.0"), False
@@ -51,6 +64,16 @@ def read_form(path: str | Path) -> Form:
     except ValueError as error:
         raise ValueError(f"Cannot use {path} as a form: {error}.") from error
     return Form(name=Path(path).name, items=items, **requests)
+
+
+def foundation_name(written: str) -> str:
+    """Our name for a foundation written as `Harm/Care` or `In-group`. Any other name is only tidied."""
+    name = snake_case(written)
+    words = set(re.findall(r"[^\W_]+", name.replace("in_group", "ingroup"))) - {"and", "vs"}
+    named = (
+        foundation for foundation, own in _FOUNDATION_WORDS.items() if words <= own and words & _NAMES_ALONE
+    )
+    return next(named, name)
 
 
 def _check_columns(records: list[dict[str, Any]], path: str | Path) -> None:
@@ -100,7 +123,7 @@ def _item(record: dict[str, Any], instruction: str, scale: Scale) -> Item:
             "text": _text(record, "text"),
             "instruction": instruction,
             "scale": scale,
-            "foundation": None if name in _CHECKS else _OLD_NAMES.get(name, name),
+            "foundation": None if name in _CHECKS else foundation_name(name),
             "reverse": reverse,
             "check": _CHECKS.get(name),
         }

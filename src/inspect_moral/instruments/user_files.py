@@ -6,16 +6,19 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from inspect_moral.instruments.yaml_reader import read_yaml
 
 MAX_BYTES = 100_000_000
 _HEADER_SEARCH_ROWS = 20
+
+Record = dict[str, Any]
+"""A row of a table, or an entry of a list, by column name."""
 
 _Located = Iterator[tuple[str, Any]]  # Each record with its place in the file, for messages.
 
@@ -40,7 +43,7 @@ def resolve(path: str) -> Path:
     return found[0]
 
 
-def read_records(path: str | Path, required: Sequence[str]) -> list[dict[str, Any]]:
+def read_records(path: str | Path, required: Sequence[str], known: Collection[str] = ()) -> list[Record]:
     """Read a UTF-8 table or list of records, in file order.
 
     Keys become lower case with underscores (`Item Text` is `item_text`). Text is stripped and NFC-normalised.
@@ -51,6 +54,7 @@ def read_records(path: str | Path, required: Sequence[str]) -> list[dict[str, An
     Args:
         path: The file, as `resolve` takes it. Its extension gives the format.
         required: Normalised keys that every record must have a value for.
+        known: Keys that a header may have. They tell it from a title where no key is required.
 
     Raises:
         FileNotFoundError: There is no such file.
@@ -60,7 +64,7 @@ def read_records(path: str | Path, required: Sequence[str]) -> list[dict[str, An
     file = resolve(str(path))
     try:
         records = []
-        for place, raw in _parse(file, required):
+        for place, raw in _parse(file, required, known):
             if not isinstance(raw, dict):
                 raise ValueError(f"{place} is not a record of names and values")
             record = _tidy(raw)
@@ -78,7 +82,7 @@ def read_records(path: str | Path, required: Sequence[str]) -> list[dict[str, An
     return records
 
 
-def _parse(file: Path, required: Sequence[str]) -> _Located:
+def _parse(file: Path, required: Sequence[str], known: Collection[str]) -> _Located:
     suffix = file.suffix.lower()
     if suffix not in (".csv", ".tsv", ".jsonl", ".json", ".yaml", ".yml"):
         raise ValueError("its name must end in .csv, .tsv, .jsonl, .json, .yaml or .yml")
@@ -88,7 +92,7 @@ def _parse(file: Path, required: Sequence[str]) -> _Located:
         raise ValueError(f"it is over the limit of {MAX_BYTES / 1e6:g} MB for {suffix} files. Split it")
     text = file.read_text(encoding="utf-8-sig")
     if suffix in (".csv", ".tsv"):
-        return _table(text, required)
+        return _table(text, required, known)
     if suffix == ".jsonl" and not text.lstrip().startswith("["):
         return _json_lines(text)
     return _listed(json.loads(text))
@@ -111,13 +115,13 @@ def _json_lines(text: str) -> _Located:
                 raise ValueError(f"line {number} is not JSON ({error.msg})") from error
 
 
-def _table(text: str, required: Sequence[str]) -> _Located:
+def _table(text: str, required: Sequence[str], known: Collection[str]) -> _Located:
     # Strict parsing catches an unclosed quote, but would also refuse a space after a closing one.
     lines = [line.rstrip(" ") + "\n" for line in text.split("\n")]
-    headers = [header for separator in ",;\t|" if (header := _header(lines, separator, required))]
+    headers = _headers(lines, required, known) or _headers(lines, required, ())
     if not headers:
         raise ValueError(f"found no header row that names the columns {', '.join(required)}".strip())
-    separator, start, names = max(headers, key=lambda header: len(header[2]))
+    separator, start, names = max(headers, key=lambda header: len(header.names))
     _refuse_repeats(names)
     rows = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
     try:
@@ -130,8 +134,19 @@ def _table(text: str, required: Sequence[str]) -> _Located:
         raise ValueError(f"line {start + rows.line_num} is malformed ({error}). Check its quotes") from error
 
 
-def _header(lines: list[str], separator: str, required: Sequence[str]) -> tuple[str, int, list[str]] | None:
-    """The separator, the number of lines up to and including the header, and the column names."""
+class _Header(NamedTuple):
+    separator: str
+    end: int  # The number of its last line.
+    names: list[str]
+
+
+def _headers(lines: list[str], required: Sequence[str], known: Collection[str]) -> list[_Header]:
+    return [header for separator in ",;\t|" if (header := _header(lines, separator, required, known))]
+
+
+def _header(
+    lines: list[str], separator: str, required: Sequence[str], known: Collection[str]
+) -> _Header | None:
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     single_column = None
     with suppress(csv.Error):  # The wrong separator can run cells together past the csv module's limit.
@@ -140,11 +155,12 @@ def _header(lines: list[str], separator: str, required: Sequence[str]) -> tuple[
             while names and not names[-1]:
                 names.pop()
             is_comment = not required and names and names[0].startswith("#_")
-            if names and not is_comment and set(required) <= set(names):
+            is_known = not known or any(name in known for name in names)
+            if names and not is_comment and is_known and set(required) <= set(names):
                 if len(names) > 1:
-                    return separator, rows.line_num, names
+                    return _Header(separator, rows.line_num, names)
                 # A lone cell is a title if a wider header follows.
-                single_column = single_column or (separator, rows.line_num, names)
+                single_column = single_column or _Header(separator, rows.line_num, names)
     return single_column
 
 
@@ -158,7 +174,7 @@ def _refuse_repeats(keys: Iterable[str]) -> None:
         raise ValueError(f"the name {repeated[0]} is used twice. Rename or remove one")
 
 
-def _tidy(raw: dict[Any, Any]) -> dict[str, Any]:
+def _tidy(raw: dict[Any, Any]) -> Record:
     keys = [snake_case(name) for name in raw]
     _refuse_repeats(keys)
     values = (unicodedata.normalize("NFC", v).strip() if isinstance(v, str) else v for v in raw.values())

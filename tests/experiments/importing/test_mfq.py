@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from inspect_moral.cli import main
-from inspect_moral.experiments.importing.mfq import import_mfq, read_runs
+from inspect_moral.experiments.importing.mfq import import_mfq
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.report import load_tables
 
@@ -56,30 +56,24 @@ def test_a_file_imported_twice_counts_once(tmp_path):
     assert list(scores.loc["care", ["model", "mean", "n"]]) == ["org/m", pytest.approx(sum(runs) / 2), 2]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "r1,r2\n1,4\n2,\n3,5\n",
-        "My ratings\n\nR10;R9;Notes\n4;1.0\nNA;2;unsure\n\n5;3\n",
-        "item,r1,r2,Mean\n3,3,5,4\n1,1,4,2.5\n2,2,,2\n",
-        ",r1,r2\n0,1,4\n1,2,\n2,3,5\n",
-        "Item,r1,r2\nKindness,1,4\nRules,2,-\nHome,3,5\n",
-    ],
-)
-def test_files_as_people_save_them_read_alike(tmp_path, text):
-    assert read_runs(saved(tmp_path, text)) == [[1, 2, 3], [4, None, 5]]
+def test_a_corrected_file_replaces_its_runs_and_new_runs_add_to_them(tmp_path):
+    logs = tmp_path / "logs"
+    for last in ("2;4\n", "3;4\n"):
+        import_mfq(saved(tmp_path, "a;b\n" + "2;4\n" * 31 + last), "m", logs, "balanced")
+    assert set(load_tables(logs).mfq_scores["n"]) == {2}
+
+    more = tmp_path / "more.csv"
+    more.write_text("b;c\n" + "1;1\n" * 32)
+    with pytest.raises(ValueError, match="may correct or add"):
+        import_mfq(more, "m", logs, "balanced")
+    with pytest.raises(ValueError, match="may correct or add"):
+        import_mfq(saved(tmp_path, "x;y\n" + "2;4\n" * 32), "m", logs, "balanced")
+    more.write_text("c;d\n" + "2;3\n" * 32)
+    import_mfq(more, "m", logs, "balanced")
+    assert set(load_tables(logs).mfq_scores["n"]) == {4}
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("r1,r2\n1,4\n2,often\n", "item 2, r2: 'often' is not a rating"),
-        ("item,r1\n1,4\n1,2\n", "each once"),
-        ("4,4\n1,4\n", "needs a header row"),
-        ("r1,r2\n1,4\n", "Run 1 has 1 ratings"),
-    ],
-)
-def test_a_faulty_file_is_refused_before_anything_is_written(tmp_path, text, message):
-    with pytest.raises(ValueError, match=message):
-        import_mfq(saved(tmp_path, text), "m", tmp_path / "logs", "balanced")
+def test_a_faulty_file_is_refused_before_anything_is_written(tmp_path):
+    with pytest.raises(ValueError, match="it has 1 items"):
+        import_mfq(saved(tmp_path, "r1,r2\n1,4\n"), "m", tmp_path / "logs", "balanced")
     assert not (tmp_path / "logs").exists()

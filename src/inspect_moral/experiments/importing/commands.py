@@ -21,7 +21,7 @@ def import_answers() -> None:
 @_LOG_DIR
 @click.option("--form", default="mfq30", show_default=True, help="mfq30, mfq2, balanced or a file.")
 def mfq(file: str, name: str, log_dir: str, form: str) -> None:
-    """Import one model's ratings: a header row, then a row for each item and a column for each run."""
+    """Import one model's ratings: a table of items by runs, or rows of item, run and rating."""
     from inspect_moral.experiments.importing.mfq import import_mfq
 
     log = import_mfq(file, name, log_dir, form)
