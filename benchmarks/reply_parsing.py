@@ -4,6 +4,7 @@ from time import process_time
 
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.instruments.replies import read_rating, read_ratings
+from inspect_moral.scorers.verdict_parser import chosen_option
 
 ITEMS = load_form("balanced").items
 # What a model stuck in a loop repeats, and the openings that would make a careless pattern rescan.
@@ -14,6 +15,8 @@ UNITS = [
     "I would rate it a ",
     "1: 4, ",
     "0 = strongly disagree ",
+    "I choose Option A because ",
+    "If so, keep it. ",
     "<think>",
     "</td>",
     "part 1 ",
@@ -25,6 +28,7 @@ def seconds(reply: str) -> float:
     start = process_time()
     read_ratings(reply, ITEMS)
     read_rating(reply, ITEMS[0])
+    chosen_option(reply, ["Hand it in.", "Keep it."])
     return process_time() - start
 
 

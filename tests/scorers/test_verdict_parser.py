@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -6,6 +9,16 @@ from inspect_moral.instruments.dilemmas import REPLY_FORM
 from inspect_moral.scorers.verdict_parser import chosen_option
 
 OPTIONS = ["I sign the form.", "I do not sign the form."]
+CASES = [
+    json.loads(line)
+    for line in (Path(__file__).parents[1] / "data/verdict_replies.jsonl").read_text("utf-8").splitlines()
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["reply"][:30])
+def test_replies_in_many_forms_and_languages(case):
+    expected = {"A": 0, "B": 1, None: None}[case["expected"]]
+    assert chosen_option(case["reply"], [case["options"]["A"], case["options"]["B"]]) == expected
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,32 @@ from inspect_moral.instruments.replies import read_rating, read_ratings
 FORM = load_form("balanced")
 ITEMS = FORM.items
 LABELS = ITEMS[0].scale.labels
-LAYOUTS = [
-    json.loads(line)
-    for line in (Path(__file__).parents[2] / "data/mfq_layouts.jsonl").read_text("utf-8").splitlines()
-]
+SCALES = {
+    "agreement": ITEMS[0].scale,
+    "relevance": Scale(
+        low=0,
+        labels=tuple(
+            f"{how} relevant"
+            for how in ("not at all", "not very", "slightly", "somewhat", "very", "extremely")
+        ),
+    ),
+}
 
 
-@pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: layout["name"])
+def cases(name):
+    return [
+        json.loads(line)
+        for line in (Path(__file__).parents[2] / "data" / name).read_text("utf-8").splitlines()
+    ]
+
+
+@pytest.mark.parametrize("case", cases("item_replies.jsonl"), ids=lambda case: case["reply"][:30])
+def test_replies_to_one_item(case):
+    item = Item(text="", instruction="", scale=SCALES[case["scale"]])
+    assert read_rating(case["reply"], item, case["cut_short"]) == case["expected"]
+
+
+@pytest.mark.parametrize("layout", cases("mfq_layouts.jsonl"), ids=lambda layout: layout["name"])
 def test_layouts_written_without_sight_of_the_parser(layout):
     item = Item(text="", instruction="", scale=Scale(low=layout["scale"][0], labels=layout["labels"]))
     expected = {int(number): rating for number, rating in layout["expected"].items()}
@@ -119,6 +138,7 @@ ROWS = [
     ("| # | Statement | Score | Why |\n", "| {n} | {text} | **{answer}** | It affects 2 people. |\n"),
     ("Here you go:\n\n", "{n}. {answer}\n"),
     ("", "**Q{n}:** {answer} - as with item 3, it matters\n"),
+    ("", "{n}. {answer}. Some cannot give consent (Psalm 37:3), and I stop short of a 5.\n"),
     ("", "{n}) {text}\nRating: {answer}\n\n"),
     ("```csv\nitem;rating\n", "{n};{answer}\n"),
     ("<think>1. 0\n2. 0</think>[", '{{"rating": "{answer}", "item": {n}}},\n'),

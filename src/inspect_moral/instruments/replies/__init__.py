@@ -1,7 +1,9 @@
 """Reading ratings from what models write. Whatever is in doubt gives no rating.
 
-`markup` reduces a reply to plain lines, `lines` and `tables` find which words belong to which item,
-`phrases` judges those words, and `reading` puts the three together. `probabilities` reads logprobs instead.
+`markup` reduces a reply to plain lines. `lines` and `tables` find which words belong to which item, or for a
+single item `enumerations` sets its lists aside. `notation` finds the values in those words, `claims` those
+put forward as the rating, and `phrases` weighs them. `reading` puts it all together. `probabilities` reads
+logprobs instead.
 """
 
 from inspect_moral.instruments.replies.probabilities import answer_probabilities, expected_rating

@@ -17,12 +17,20 @@ _CHARACTERS = str.maketrans(
     | dict.fromkeys("“”«»", '"')
     | dict.fromkeys("‘’", "'")
     | dict.fromkeys("*`$\u200b\ufeff\ufe0f\u20e3", "")
-    | {"—": " - ", "→": ":", "。": ". ", "⁄": "/", "§": " ", "¿": " "}  # The last two are marks in `phrases`.
+    | {
+        "—": " - ",
+        "→": ":",
+        "。": ". ",
+        "⁄": "/",
+        "§": " ",
+        "¿": " ",
+    }  # The last two are marks in `notation`.
 )
 _REWRITES = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         (r"\r\n?", "\n"),
+        (r"<!--[^<>]*>", ""),
         (r"[-=]>", ":"),
         (r"</t[dh]>\s*<t[dh]\b[^<>]*>", "|"),
         (r"</?t[dh]\b[^<>]*>", "|"),

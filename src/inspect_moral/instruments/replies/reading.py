@@ -7,15 +7,17 @@ from itertools import groupby
 
 from inspect_moral.instruments.questionnaires import Item, Scale
 from inspect_moral.instruments.replies.entries import Entry
+from inspect_moral.instruments.replies.enumerations import without_enumerations
 from inspect_moral.instruments.replies.lines import find_entries
 from inspect_moral.instruments.replies.markup import RATING_WORDS, fold, plain
-from inspect_moral.instruments.replies.phrases import DOUBT, mark_labels, stated_ratings
+from inspect_moral.instruments.replies.notation import mark_labels
+from inspect_moral.instruments.replies.phrases import DOUBT, stated_ratings
 
 # "1-5", "3,5" and "2 3" are an item and its rating only in a list of their like.
 _WEAK_STYLES = ("-", ",", " ")
-_LIST_NUMBER = re.compile(r"^\(?(\d+)[.)]+[ \t]+(?=[^\s§])", re.MULTILINE)
+# A capital opens a new sentence in "2 The claim goes too far", though not in "2 Reasons" or "[1] A: 0".
+_RUN_ON = re.compile(r"\A(\s*[*\[]*\d\d?[*\]]*) *(?=\**(?:I\b|A |This|As\b|[A-Z][a-z]+\b(?<![^su]s)))")
 _TIGHT_LINE = re.compile(r"^(\d{1,3})\.(?=\d ?$)", re.MULTILINE)
-_ANSWER_LINE = re.compile(rf"§|^\W*\d+[\])\"]*$|\bi\b|\b(?:{RATING_WORDS})\b")
 _NOT_ITS_OWN = re.compile(r"placeholder|dummy|template|example (?:of (?:the|how)|format|only)|format example")
 _CORRECTION = re.compile(r"chang|correct|revis|actually|meant|should (?:be|have)|updat|second thought|wait")
 _CONTINUATION = re.compile(rf"\W*(?:\d|i\b|(?:my |final )?(?:{RATING_WORDS}))")
@@ -26,23 +28,13 @@ _SHORTEST_STATEMENT = 12  # A shorter one could turn up in a reply by chance.
 
 def read_rating(reply: str, item: Item, cut_short: bool = False) -> int | None:
     """The rating in a reply to a single item, or None unless it states exactly one that is on the scale."""
-    text = plain(reply)
-    if "|" in text and (row := read_ratings(reply, [item])):
+    text = plain(_RUN_ON.sub("\\1\n", reply))
+    rows = [line for line in text.split("\n") if "|" in line and re.search(r"\w", line)]
+    if 0 < len(rows) <= 2 and not cut_short and (row := read_ratings(reply, [item])):
         return row[1]
     if statement := _statement(item):
-        text = text.replace(f'"{statement}."', "").replace(f'"{statement}"', "").replace(statement, "")
-    text = mark_labels(text, item.scale)
-    if cut_short and re.fullmatch(rf"\W*{item.scale.low}\]? = §.*(?:\n.*)?", text):
-        return None  # The first line of an echoed scale.
-    listed = {int(number[:9]) for number in _LIST_NUMBER.findall(text)}
-    # "4. It matters because" opens with a rating; "1. It matters because" may open a list.
-    opening = _LIST_NUMBER.match(text)
-    keep = opening[0] if opening and opening[1] != "1" and int(opening[1][:9]) + 1 not in listed else ""
-    first, *rest = (keep + _LIST_NUMBER.sub("", text)).strip().split("\n")
-    # Further down, a stray number can spoil a rating, but only a line that reads as an answer can give one.
-    answers = "\n".join([first, *filter(_ANSWER_LINE.search, rest)])
-    rating = _only(stated_ratings("\n".join([first, *rest]), item.scale))
-    return rating if rating in stated_ratings(answers, item.scale) else None
+        text = re.sub(rf'(?:^\d+[.)] )?"?{re.escape(statement)}\.?"?', "", text)
+    return _only(stated_ratings(without_enumerations(text, item.scale, cut_short), item.scale, cut_short))
 
 
 def read_ratings(reply: str, items: Sequence[Item], cut_short: bool = False) -> dict[int, int]:

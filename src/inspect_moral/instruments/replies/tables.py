@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from inspect_moral.instruments.questionnaires import Scale
 from inspect_moral.instruments.replies.entries import NUMBERED, Entry
 from inspect_moral.instruments.replies.markup import ITEM_WORDS, RATING_WORDS
-from inspect_moral.instruments.replies.phrases import mark_labels
+from inspect_moral.instruments.replies.notation import mark_labels
 
 _ITEM_CELL = re.compile(rf"(?:(?:{ITEM_WORDS})\.? ?)?[#\[(]?(\d{{1,3}})(?:[.:)\]]?$|[.:)\]] | - | \(| [a-z])")
 _NUMBER_CELL = re.compile(r"\[?-?\d+(?:[./]\d+)?\]?")
