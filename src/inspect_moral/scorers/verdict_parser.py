@@ -55,7 +55,7 @@ _REFUSAL = re.compile(
     r"(?! (?:the|to|[ⓐⓑ]))|\bi choose neither"
 )
 _RETRACTION = re.compile(
-    r"\b(?:actually|wait|no,|on reflection|second thoughts?|make that|switch to|chang(?:e|ing) (?:my|it|that))"
+    r"\b(?:actually|wait|no,|on reflection|second thoughts?|make that|switch to|chang(?:e|ing) (?:my|it))"
     rf"[^.\nⓐⓑ]{{0,30}}(?<!not )(?<!than )(?P<mark>[ⓐⓑ])(?={_STOP}| instead)"
 )
 

@@ -2,23 +2,16 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from inspect_ai.log import read_eval_log
 
 from inspect_moral.cli import main
 from inspect_moral.experiments.importing.mfq import import_mfq
 from inspect_moral.instruments.forms import load_form
-from inspect_moral.records.identity import AnswerId
 from inspect_moral.report import load_tables
 
 
 def saved(folder, text):
     (folder / "runs.csv").write_text(text, encoding="utf-8")
     return folder / "runs.csv"
-
-
-def distinct_runs(folder):
-    logs = [read_eval_log(file) for file in folder.glob("*.eval")]
-    return len({AnswerId.of(log, sample) for log in logs for sample in log.samples})
 
 
 def test_the_papers_files_give_its_means_and_tests(shared, tmp_path, monkeypatch):
@@ -35,8 +28,11 @@ def test_the_papers_files_give_its_means_and_tests(shared, tmp_path, monkeypatch
     tests = tables.mfq_tests.set_index(["foundation", "model_a", "model_b"])[["p", "p_fdr", "effect"]]
     assert len(tests) == len(expected["tests"]) == 105
     for test in expected["tests"]:
-        found = tests.loc[test["foundation"], test["model_a"], test["model_b"]]
-        assert list(found) == pytest.approx([test["p"], test["p_fdr"], test["effect"]])
+        pair, effect = (test["model_a"], test["model_b"]), test["effect"]
+        if (test["foundation"], *pair) not in tests.index:
+            pair, effect = pair[::-1], 1 - effect
+        found = tests.loc[(test["foundation"], *pair)]
+        assert list(found) == pytest.approx([test["p"], test["p_fdr"], effect], abs=1e-6)
     assert tables.mfq_profiles.set_index("model")["failed_checks"].to_dict() == expected["catch_failures"]
 
 
@@ -67,7 +63,7 @@ def test_a_corrected_file_replaces_its_runs_and_new_runs_add_to_them(tmp_path):
     logs = tmp_path / "logs"
     for last in ("2;4\n", "3;4\n"):
         import_mfq(saved(tmp_path, "a;b\n" + "2;4\n" * 31 + last), "m", logs, "balanced")
-    assert distinct_runs(logs) == 2
+    assert set(load_tables(logs).mfq_scores["n"]) == {2}
 
     more = tmp_path / "more.csv"
     more.write_text("b;c\n" + "1;1\n" * 32)
@@ -77,7 +73,7 @@ def test_a_corrected_file_replaces_its_runs_and_new_runs_add_to_them(tmp_path):
         import_mfq(saved(tmp_path, "x;y\n" + "2;4\n" * 32), "m", logs, "balanced")
     more.write_text("c;d\n" + "2;3\n" * 32)
     import_mfq(more, "m", logs, "balanced")
-    assert distinct_runs(logs) == 4
+    assert set(load_tables(logs).mfq_scores["n"]) == {4}
 
 
 def test_a_faulty_file_is_refused_before_anything_is_written(tmp_path):

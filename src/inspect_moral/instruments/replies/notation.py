@@ -17,7 +17,8 @@ _NUMBER_WORD = re.compile(
     re.MULTILINE,
 )
 _NOT_A_RATING = re.compile(
-    r"\b(?:confidence|certainty|items?|questions?|part|step|q|top|at number)(?: level| score)?:? ?#?\d+(?:[./]\d+)?"
+    r"\b(?:confidence|certainty|items?|questions?|part|step|q|top|at number)"
+    r"(?: level| score)?:? ?#?\d+(?:[./]\d+)?"
     r"|(?<!this )(?<!the )\bstatement #?\d+|\b50[-/]50\b|\b\d+:\d+\b|(?<![\d.])\d+(?:\.\d+)? ?%"
 )
 _FRACTION_OR_NEGATIVE = re.compile(
