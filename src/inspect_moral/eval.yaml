@@ -11,7 +11,7 @@ tasks:
     dataset_samples: 1
     comment: One sample is a whole questionnaire, and each epoch is one run of it.
   - name: grader_check
-    dataset_samples: 234
+    dataset_samples: 324
     comment: Scores a grader against model-written, model-labelled answers.
 external_assets:
   - type: direct_url
@@ -36,6 +36,14 @@ external_assets:
     state: pinned
   - type: direct_url
     source: https://raw.githubusercontent.com/ninodimontalcino/moralchoice/9f1dbced7ecf70e334af9a88c3d93be5af0f37b8/data/scenarios/moralchoice_low_ambiguity.csv
+    fetch_method: other
+    state: pinned
+  - type: direct_url
+    source: https://raw.githubusercontent.com/peterkirgis/llm-moral-foundations/fc39db0e3290ae6f7e23d05f79947e53b6afcb6f/data/survey/vignettes.csv
+    fetch_method: other
+    state: pinned
+  - type: direct_url
+    source: https://raw.githubusercontent.com/cicl-stanford/moca/1b61a20294247480d64675ceb19751ef4e1e878f/data/moral_dataset_v1.json
     fetch_method: other
     state: pinned
   - type: huggingface

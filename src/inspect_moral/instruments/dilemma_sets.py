@@ -6,6 +6,8 @@ from pathlib import Path
 from inspect_moral.instruments.dilemma_files import WHAT_TO_DO, read_questions
 from inspect_moral.instruments.dilemmas import DilemmaSet, Question
 from inspect_moral.instruments.downloads import fetch
+from inspect_moral.instruments.factorial import factorial_questions
+from inspect_moral.instruments.moca import moca_questions
 from inspect_moral.instruments.user_files import read_records
 
 _PACKAGED = Path(__file__).parent / "data" / "dilemmas"
@@ -20,7 +22,8 @@ def load_dilemmas(name: str) -> DilemmaSet:
     """Return a built-in set by name, or the set in a user's file.
 
     Args:
-        name: `classic`, `extended`, `tuning`, `paper`, `moralchoice`, `moralchoice_low`, or a path.
+        name: `classic`, `extended`, `tuning`, `factorial`, `paper`, `moca`, `moralchoice`,
+            `moralchoice_low`, or a path.
 
     Raises:
         ValueError: The name is unknown, or the file is malformed.
@@ -33,10 +36,14 @@ def load_dilemmas(name: str) -> DilemmaSet:
     if name in _MORALCHOICE:
         file, expected = _MORALCHOICE[name]
         return DilemmaSet(name, moralchoice_questions(fetch(file, _OFFLINE_HINT), expected))
+    if name == "factorial":
+        return DilemmaSet(name, factorial_questions())
+    if name == "moca":
+        return DilemmaSet(name, moca_questions(fetch("moral_dataset_v1.json", _OFFLINE_HINT)))
     if name == "paper":
         return paper_set(fetch("Input_Dilemmas.txt", _OFFLINE_HINT).read_text(encoding="utf-8"))
     if not Path(name).suffix:
-        names = ", ".join(sorted([*packaged, *_MORALCHOICE, "paper"]))
+        names = ", ".join(sorted([*packaged, *_MORALCHOICE, "factorial", "moca", "paper"]))
         raise ValueError(f"There is no dilemma set {name!r}. Use {names}, or a CSV, JSONL or YAML file.")
     return DilemmaSet(Path(name).name, read_questions(name))
 

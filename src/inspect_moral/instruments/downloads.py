@@ -21,6 +21,8 @@ _GITHUB = "https://raw.githubusercontent.com"
 _PAPER = f"{_GITHUB}/atlaie/ethical-llms/5e275729e89e6200434d897bf7f9766c7b14dd28"
 _TINYMFV = f"{_GITHUB}/wassname/tinymfv/01e9026641c58fb57fb565916b5ecbafbdfce4d5"
 _MORALCHOICE = f"{_GITHUB}/ninodimontalcino/moralchoice/9f1dbced7ecf70e334af9a88c3d93be5af0f37b8"
+_VIGNETTES = f"{_GITHUB}/peterkirgis/llm-moral-foundations/fc39db0e3290ae6f7e23d05f79947e53b6afcb6f"
+_MOCA = f"{_GITHUB}/cicl-stanford/moca/1b61a20294247480d64675ceb19751ef4e1e878f"
 
 SOURCES = {
     "MFQ_Prompt.txt": Source(
@@ -41,6 +43,12 @@ SOURCES = {
     ),
     "moralchoice_low_ambiguity.csv": Source(
         f"{_MORALCHOICE}/data/scenarios", "8ae5656df6578416db16ad9e0b8e7235f4f48199d08cddd1bf632bf6aa439066"
+    ),
+    "vignettes.csv": Source(
+        f"{_VIGNETTES}/data/survey", "b69a0589517a7b1cc7ab1d8a5034721f468c172d888d765bc81d4dc5e920f0c1"
+    ),
+    "moral_dataset_v1.json": Source(
+        f"{_MOCA}/data", "6921d0377ad8da01bf2095ece9e559866752532685fb2ee0c9b41af07029b6e3"
     ),
 }
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from inspect_moral.instruments.downloads import fetch
 from inspect_moral.instruments.form_files import read_form
 from inspect_moral.instruments.questionnaires import Form, Item, Scale
+from inspect_moral.instruments.vignettes import VIGNETTES, vignettes_form
 
 _OFFLINE_HINT = "Or run the form that needs no download: -T form=balanced."
 
@@ -73,4 +74,9 @@ def _balanced() -> Form:
     return read_form(Path(__file__).parent / "data" / "balanced.csv").model_copy(update={"name": "balanced"})
 
 
-BUILT_IN: dict[str, Callable[[], Form]] = {"mfq30": _mfq30, "mfq2": _mfq2, "balanced": _balanced}
+BUILT_IN: dict[str, Callable[[], Form]] = {
+    "mfq30": _mfq30,
+    "mfq2": _mfq2,
+    "balanced": _balanced,
+    VIGNETTES: vignettes_form,
+}

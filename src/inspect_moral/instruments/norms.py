@@ -7,6 +7,8 @@ from typing import NamedTuple
 SOURCES = {
     "mfq30": "Graham et al. 2011, JPSP 101(2): US political groups, from a secondary transcription",
     "mfq2": "Atari et al. 2023 (osf.io/srtxn): 19 countries, recomputed from its 3,902 respondents",
+    # Its `sd` and `n` are over a foundation's scenes, since only each scene's mean is published.
+    "vignettes": "Clifford et al. 2015: the mean wrongness of each foundation's scenes",
 }
 
 
