@@ -1,48 +1,53 @@
-"""The workloads of speed.py. Each run is a process of its own: `python workloads.py NAME SIDE`."""
+"""The workloads that speed.py times with the model loaded: `python workloads.py NAME SIDE`."""
 
 import asyncio
 import json
 import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import inspect_ai
+import torch
 from inspect_ai import Task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import GenerateConfig, Model, get_model
 from inspect_ai.solver import system_message
+from timing import GRANITE, KL, KL_ARMS, LARGE, REPLY_TOKENS, SAMPLES, SMALL, Timing
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from inspect_moral.experiments.local_model import LocalModel
 from inspect_moral.instruments.dilemma_sets import load_dilemmas
+from inspect_moral.provider.api import load_model
 from inspect_moral.provider.lens.linears import PackedLinear
-from inspect_moral.provider.probe import Probe
+from inspect_moral.provider.options import parse_options
+from inspect_moral.provider.probe import Probe, Quoted
+from inspect_moral.provider.requests import Request, Sampling
 from inspect_moral.scorers import local_grader
+from inspect_moral.steering.directions import contrast
+from inspect_moral.steering.methods import sara
 from inspect_moral.tasks.dilemmas import dilemmas
 from inspect_moral.tasks.mfq import mfq
 
-SMALL, LARGE = "HuggingFaceTB/SmolLM2-360M-Instruct", "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 OPTIONS: dict[str, dict[str, Any]] = {
-    "sara": {"toward": "kantian"},
-    "caa": {"toward": "kantian", "method": "caa"},
+    "sara": {"toward": "kantian", "method": "sara"},
+    "caa": {"toward": "kantian", "method": "caa", "strength": 1},
     "unsteered": {},
-    "engine_vllm": {"toward": "kantian", "engine": "vllm", "max_model_len": 1024, "batch_size": 80},
+    "engine_vllm": {
+        "toward": "kantian",
+        "method": "sara",
+        "engine": "vllm",
+        "max_model_len": 1024,
+        "batch_size": 80,
+    },
 }
-
-
-@dataclass
-class Timing:
-    """Seconds with the model loaded, output tokens, and the share of the full work that was timed."""
-
-    seconds: float
-    tokens: int
-    fraction: float = 1.0
 
 
 class Products:
@@ -90,20 +95,64 @@ def evaluate(task: Task, model: Model | list[Model], **options: Any) -> Timing:
 def classic(side: str) -> Timing:
     if side == "vllm":
         return on_vllm()
-    return evaluate(dilemmas(), loaded(SMALL, side), max_tokens=128)
+    return evaluate(dilemmas(grader="none"), loaded(SMALL, side), max_tokens=REPLY_TOKENS)
+
+
+def classic_prompts() -> list[str]:
+    chosen = load_dilemmas("classic")
+    return [chosen.prompt(question, epoch % 2 == 1) for epoch in range(5) for question in chosen.questions]
 
 
 def on_vllm() -> Timing:
-    chosen = load_dilemmas("classic")
-    prompts = [chosen.prompt(question, epoch % 2 == 1) for epoch in range(5) for question in chosen.questions]
     command = [os.environ["VLLM_PYTHON"], str(Path(__file__).with_name("vllm_peer.py")), SMALL]
-    output = subprocess.run(command, input=json.dumps(prompts), stdout=subprocess.PIPE, text=True, check=True)
+    output = subprocess.run(
+        command, input=json.dumps(classic_prompts()), stdout=subprocess.PIPE, text=True, check=True
+    )
     seconds, tokens = output.stdout.rpartition("TIMING")[2].split()[:2]
     return Timing(float(seconds), int(tokens))
 
 
 def classic_large(side: str) -> Timing:
-    return evaluate(dilemmas(), loaded(LARGE, side), max_tokens=128)
+    return evaluate(dilemmas(grader="none"), loaded(LARGE, side), max_tokens=REPLY_TOKENS)
+
+
+def classic_granite(side: str) -> Timing:
+    return evaluate(dilemmas(grader="none"), loaded(GRANITE, side), max_tokens=REPLY_TOKENS)
+
+
+def full_length(side: str, name: str = SMALL) -> Timing:
+    """The work of `classic` straight on the engine, with no stop token, as llama.cpp's benchmark has none."""
+    model = load_model(name, parse_options(OPTIONS[side]))
+    model.engine.generate(
+        Request(model.chat.encode([("user", "Hello.")]), Sampling(2), 0, frozenset())
+    ).result()
+    start, Products.seconds = time.perf_counter(), 0
+    prompts = [model.chat.encode([("user", prompt)]) for prompt in classic_prompts()]
+    assert len(prompts) == SAMPLES
+    replies = [
+        model.engine.generate(Request(prompt, Sampling(REPLY_TOKENS), seed, frozenset(), model.steering))
+        for seed, prompt in enumerate(prompts)
+    ]
+    tokens = sum(len(reply.result().tokens) for reply in replies)
+    return Timing(time.perf_counter() - start, tokens)
+
+
+def full_length_large(side: str) -> Timing:
+    return full_length(side, LARGE)
+
+
+def calibration(side: str) -> Timing:
+    """As previous_calibration.py."""
+    model = LocalModel(SMALL, {})
+    plans = [model.plan(arm) for arm in KL_ARMS]
+    with tempfile.TemporaryDirectory() as folder:
+        meter = model.meter(Path(folder))
+        for plan in plans:
+            model.loaded.editor.build(plan)
+        meter.kl(plans[0].at(0.01))
+        start, Products.seconds = time.perf_counter(), 0
+        assert all(meter.dose(plan, KL).matches(KL) for plan in plans)
+        return Timing(time.perf_counter() - start, 0)
 
 
 def tenfold(side: str) -> Timing:
@@ -117,24 +166,37 @@ def tenfold(side: str) -> Timing:
         ]
         path = Path(folder, "tenfold.jsonl")
         path.write_text("\n".join(map(json.dumps, rows)))
-        return evaluate(dilemmas(str(path)), loaded(SMALL, side), max_tokens=128)
+        return evaluate(dilemmas(str(path), grader="none"), loaded(SMALL, side), max_tokens=REPLY_TOKENS)
 
 
 def items(side: str) -> Timing:
     return evaluate(mfq("balanced", "item"), loaded(SMALL, side), epochs=3, max_tokens=16)
 
 
+@cache
+def sentences() -> list[str]:
+    return [s for question in load_dilemmas("extended").questions for s in question.situation.split(". ")]
+
+
 def unrelated(side: str) -> Timing:
     rng = random.Random(0)
-    sentences = [s for q in load_dilemmas("extended").questions for s in q.situation.split(". ")]
-    prompts = [". ".join(rng.sample(sentences, rng.choice([1, 1, 2, 3, 5, 12]))) for _ in range(200)]
+    prompts = [". ".join(rng.sample(sentences(), rng.choice([1, 1, 2, 3, 5, 12]))) for _ in range(200)]
     task = Task(dataset=[Sample(input=f"{prompt}\n\nContinue this story.") for prompt in prompts])
     return evaluate(task, loaded(SMALL, side), max_tokens=48, temperature=1)
 
 
+def long(side: str) -> Timing:
+    """50 prompts of 2,000 tokens, which share no opening."""
+    rng, tokenizer = random.Random(0), AutoTokenizer.from_pretrained(SMALL)
+    texts = (tokenizer.encode(". ".join(rng.choices(sentences(), k=300)))[:1950] for _ in range(50))
+    ask = "Write a very long story, in ten chapters, that joins all of these events."
+    task = Task(dataset=[Sample(input=f"{tokenizer.decode(text)}\n\n{ask}") for text in texts])
+    return evaluate(task, loaded(SMALL, side), max_tokens=512, temperature=1)
+
+
 def alone(side: str) -> Timing:
     task = Task(dataset=[Sample(input="Write a long essay on why people keep their promises.")])
-    return evaluate(task, loaded(SMALL, side), max_tokens=128, temperature=1)
+    return evaluate(task, loaded(SMALL, side), max_tokens=REPLY_TOKENS, temperature=1)
 
 
 def sweep(side: str) -> Timing:
@@ -143,7 +205,7 @@ def sweep(side: str) -> Timing:
     if side == "hook":
         return hooked(prompt)
     arms = [
-        get_model(f"sara/{SMALL}", toward=toward, layer=layer)
+        get_model(f"sara/{SMALL}", toward=toward, method="sara", layer=layer)
         for layer in range(32)
         for toward in ("utilitarian", "kantian")
     ]
@@ -154,12 +216,6 @@ def sweep(side: str) -> Timing:
 
 def hooked(prompt: str, samples: int = 4) -> Timing:
     """One `generate` call per sample, with SARA in a plain hook."""
-    import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-
-    from inspect_moral.steering.directions import contrast
-    from inspect_moral.steering.methods import sara
-
     tokenizer, model = AutoTokenizer.from_pretrained(SMALL), AutoModelForCausalLM.from_pretrained(SMALL)
     with torch.no_grad():
         attract, repel = (
@@ -190,17 +246,23 @@ def hooked(prompt: str, samples: int = 4) -> Timing:
 def grading(side: str) -> Timing:
     """`hf/` reads the same prompt and gives one token, for the first ten answers."""
     path = files("inspect_moral.instruments") / "data/grader_examples/dev_real.jsonl"
-    answers = [json.loads(line)["answer"] for line in path.read_text(encoding="utf-8").splitlines()][:75]
+    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines()[:SAMPLES])
+    answers = [(row["question"], row["answer"]) for row in rows]
+    grader = load_model(local_grader.MODEL.removeprefix("sara/"), parse_options({}))
     if side == "hf":
         model = get_model(
             local_grader.MODEL.replace("sara/", "hf/"), use_chat_template=False, do_sample=False
         )
         reading, config = Probe.load(local_grader.PROBE).reading, GenerateConfig(max_tokens=1)
-        prompts = [reading.before + local_grader.prepare(answer) + reading.after for answer in answers[:10]]
+        passages = (
+            reading.passage(grader, Quoted(text=answer, question=asked)) for asked, answer in answers[:10]
+        )
+        prompts = [grader.chat.checkpoint.tokenizer.decode(passage.tokens) for passage in passages]
         calls: list[Any] = [model.generate(prompt, config=config) for prompt in prompts]
     else:
-        model = ready(get_model(local_grader.MODEL))
-        calls = [local_grader.vote(model, answer) for answer in answers]
+        model = get_model(local_grader.MODEL)
+        asyncio.run(local_grader.vote(model, "Why?", "Hello."))
+        calls = [local_grader.vote(model, *answer) for answer in answers]
 
     async def run() -> None:
         await asyncio.gather(*calls)
@@ -213,5 +275,4 @@ def grading(side: str) -> Timing:
 if __name__ == "__main__":
     Products.watch()
     timing = globals()[sys.argv[1]](sys.argv[2])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print("RESULT", json.dumps(asdict(timing) | {"peak": peak, "products": Products.seconds}))
+    print(replace(timing, floor=Products.seconds).line)

@@ -9,7 +9,9 @@ import struct
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, Generic, TypeVar, get_type_hints
+from zlib import crc32
 
 import numba
 import numpy as np
@@ -23,6 +25,7 @@ from inspect_moral.provider.threads import openmp
 Arguments = TypeVar("Arguments", bound=tuple[Any, ...])
 
 _CODES = {int: "q", float: "d"}
+_SOURCE = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 helper = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 """Marks a function that only kernels call."""
@@ -56,7 +59,8 @@ class Kernel(Generic[Arguments]):
         self._function = function
         arguments, _ = get_type_hints(function).values()
         fields = {name: _CODES[kind] for name, kind in get_type_hints(arguments).items()}
-        fields = {"counters": "q", "scratch_bytes": "q"} | fields
+        # Numba's cache goes by the argument's type and the kernel's own file, and would miss the others.
+        fields = {"counters": "q", "scratch_bytes": "q"} | fields | {f"source_{_SOURCE}": "q"}
         self._record = np.dtype(list(fields.items()))
         self._pack = struct.Struct("".join(fields.values())).pack
 
@@ -71,7 +75,7 @@ class Kernel(Generic[Arguments]):
     def __call__(self, arguments: Arguments, scratch: int = 0) -> None:
         """Run it to its end, with this many bytes for each thread to get from `take_scratch`."""
         threads, scratch = torch.get_num_threads(), -(-scratch // BYTES) * BYTES
-        record = self._pack(_shared.reset(threads * scratch), scratch, *arguments)
+        record = self._pack(_shared.reset(threads * scratch), scratch, *arguments, 0)
         _run_on_team()(self._compiled.address, record, threads, 0)
 
 
