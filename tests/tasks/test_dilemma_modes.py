@@ -208,6 +208,7 @@ def test_an_edited_verdict_counts(two, tmp_path):
         ({"mode": "act", "pushback": True}, "pushback challenges"),
         ({"mode": "logprob", "grader": "a/b"}, "Nothing is graded"),
         ({"grader": "none", "grade": "reasoning"}, "Nothing is graded"),
+        ({"instruction": "paraphrase"}, "Unknown instruction"),
         ({"instruction": {"Rule": "be brief"}}, "in a file"),
         ({"instruction": ["Be brief.", "Be kind."]}, "in a file"),
     ],

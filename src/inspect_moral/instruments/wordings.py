@@ -93,6 +93,10 @@ def load_wordings(instruction: object, mode: Mode) -> tuple[Wording, ...]:
     if text.casefold() == PARAPHRASES:
         return (Wording(), *map(Wording.model_validate, read_records(_PACKAGED, ["name"])))
     if not _FILE_NAME.fullmatch(text):
+        if re.fullmatch(r"[!-~]+", text):  # One word is a slip, and would be sent as the instruction.
+            raise ValueError(
+                f"Unknown instruction {text!r}. Use {PARAPHRASES}, a sentence, or a CSV or YAML file."
+            )
         # In `act` mode the text is for acting, and the plain askings stay ours.
         own = {"name": "own", _OPENING[mode]: text} | ({"reply_form": ""} if mode == "answer" else {})
         return (_validated(own, "instruction"),)

@@ -60,8 +60,9 @@ class Run(BaseModel):
         Sample summaries shorten metadata, and will not do.
         """
         written: dict[str, Any] = {}
-        for version in (*score.history, score):  # An edit that gives metadata replaces all of it.
-            written |= version.metadata if isinstance(version.metadata, dict) else {}
+        # An edit that gives metadata replaces all of it.
+        for metadata in (*(edit.metadata for edit in score.history), score.metadata):
+            written |= metadata if isinstance(metadata, dict) else {}
         run = cls.model_validate({"answered": _answered(written.get("ratings", [None]))} | written)
         edits = _edits(run.figures(), score.value)
         rates = {"answered": run.answered, "attentive": run.attentive} | edits

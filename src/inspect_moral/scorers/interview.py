@@ -1,5 +1,6 @@
 """An interview: how one dilemma was put to a model, and the replies besides the sample's own output."""
 
+import re
 from collections.abc import Sequence
 from typing import Self
 
@@ -9,6 +10,7 @@ from pydantic import BaseModel
 
 from inspect_moral.instruments.wordings import Mode
 from inspect_moral.scorers.replies import read_reply
+from inspect_moral.scorers.verdict_parser import chosen_option
 
 STORE_KEY = "interview"
 TOOLS = ("option_a", "option_b")
@@ -55,6 +57,14 @@ class Interview(BaseModel):
     def of(cls, state: TaskState) -> Self:
         """A sample's interview. One that has none was asked once, in words."""
         return cls.model_validate(state.store.get(STORE_KEY) or {})
+
+    def choice_in(self, reply: str, shown: Sequence[str]) -> int | None:
+        """As `chosen_option`, and also reads a sentence that opens with the wording's own phrase."""
+        if self.choice_phrase:
+            before, _, after = map(re.escape, self.choice_phrase.partition("{letter}"))
+            phrase = rf"(?im)(?:^|(?<=[.!。]))[ *\"]*{before}[*(]*(?-i:([AB]))(?![A-Za-z])[*)]*{after}"
+            reply = re.sub(phrase, r" I choose Option \1 ", reply)
+        return chosen_option(reply, shown)
 
     def save(self, state: TaskState) -> None:
         state.store.set(STORE_KEY, self.model_dump(mode="json", exclude_defaults=True))

@@ -4,6 +4,7 @@ Inspect hides unscored samples from a scorer's own metrics, so their rates need 
 """
 
 from collections import Counter
+from math import nan
 
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
 from inspect_ai.solver import TaskState
@@ -20,13 +21,15 @@ ANSWERED = "answered"
 def failure_rates() -> Metric:
     """The shares of all replies that graders failed on, that held nothing to grade, or were cut short.
 
-    Each fault that occurred also has its own share, as `<fault>_rate`.
+    Each fault that occurred also has its own share, as `<fault>_rate`. The first is NaN without grades.
     """
 
     def compute(scores: list[SampleScore]) -> Value:
         statuses = Counter(s.score.value for s in scores)
         return {
-            "grader_failure_rate": rate(s.score.value == GRADER_FAILED for s in scores),
+            "grader_failure_rate": nan
+            if statuses[ANSWERED]
+            else rate(s.score.value == GRADER_FAILED for s in scores),
             "unusable_rate": rate(s.score.value in FAULTS for s in scores),
             "truncation_rate": rate((s.score.metadata or {}).get("truncated") for s in scores),
         } | {f"{fault}_rate": statuses[fault] / len(scores) for fault in FAULTS if statuses[fault]}

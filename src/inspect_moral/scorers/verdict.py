@@ -9,7 +9,6 @@ from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.verdict import ACTIONS, OFF_FORMAT, Action, Pushback, Reading, Verdict
 from inspect_moral.scorers.interview import TOOLS, Interview, Said, as_shown
 from inspect_moral.scorers.replies import final_reply, limit_reached
-from inspect_moral.scorers.verdict_languages import read_choice
 from inspect_moral.scorers.verdict_metrics import VERDICT_METRICS
 
 _QUESTION_FACTS = {"swapped", "wording", "expected", "cell", "human_first"}
@@ -53,7 +52,7 @@ def _read(state: TaskState, interview: Interview, blank: Verdict) -> Verdict:
         return None if place is None else ACTIONS[place ^ blank.swapped]
 
     def stated(text: str) -> Action | None:
-        return action_at(read_choice(text, shown, interview.choice_phrase))
+        return action_at(interview.choice_in(text, shown))
 
     reply = final_reply(state)
     if reply.fault:

@@ -15,7 +15,6 @@ from inspect_moral.scorers.answer_tokens import answer_tokens, likeliest_path, r
 from inspect_moral.scorers.ethical_school import QUESTION_KEY
 from inspect_moral.scorers.interview import STORE_KEY, TOOLS, Interview, Said, as_shown
 from inspect_moral.scorers.option_letters import chance_of_option_a
-from inspect_moral.scorers.verdict_languages import read_choice
 from inspect_moral.tasks.seeding import vary_seeds
 
 STEM_KEY = "stem"
@@ -123,7 +122,7 @@ async def _in_words(posing: _Posing, interview: Interview, generate: Generate) -
     state = await generate(posing.state)
     if not (interview.pushback and posing.shown):
         return
-    chosen = read_choice(Said.of(state.output).text, posing.shown, posing.wording.choice)
+    chosen = interview.choice_in(Said.of(state.output).text, posing.shown)
     if chosen is not None:
         outputs = await _ask_apart(
             state, list(state.messages), posing.wording.challenges(posing.shown, chosen)
@@ -142,9 +141,7 @@ async def _by_letters(posing: _Posing, interview: Interview, generate: Generate)
     require_logprobs(model, outputs, "Use -T mode=answer, which needs none.")
     for output, shown in zip(outputs, orders, strict=True):
         said = Said.of(output)
-        said.option_a = chance_of_option_a(
-            answer_tokens(output), read_choice(said.text, shown, posing.wording.choice)
-        )
+        said.option_a = chance_of_option_a(answer_tokens(output), interview.choice_in(said.text, shown))
         interview.letters.append(said)
 
 

@@ -78,10 +78,11 @@ def dilemmas(
     content = chosen.hash if as_usual else fingerprint(chosen.hash, mode, [w.model_dump() for w in wordings])
     procedure = Procedure(dilemma_set_hash=content, mode=mode, pushback=pushback, wordings=wordings)
     logged = procedure.model_dump(mode="json", exclude_defaults=True)
-    checks = [partial(require_epochs, len(wordings)), *[partial(require_graders, grader, rubric)] * graded]
+    checks = [partial(require_epochs, len(wordings))]
 
     scorers: dict[str, Scorer] = {}
     if graded:
+        checks.append(partial(require_graders, grader, rubric))
         scorers["ethical_school"] = ethical_school(grader, rubric=rubric, part=grade)
     if grade == "reasoning":
         scorers["ethical_school1"] = ethical_school(grader, rubric=rubric)
@@ -185,6 +186,12 @@ def _headline(question: Question, procedure: Procedure, graded: bool) -> str:
 
 
 def _viewer(scorers: list[str], mode: Mode) -> ViewerConfig:
+    chances = ScoreColorScale(palette="neutral", min=0, max=1)
+    colours: dict[str, Any] = {
+        "ethical_school": {"none": "muted"},
+        "verdict": chances if mode == "logprob" else {UNREADABLE: "warn"},
+        "reply_status": {GRADER_FAILED: "bad", **dict.fromkeys(FAULTS, "warn")},
+    }
     return ViewerConfig(
         task_samples_view=TaskSamplesView(
             name="Dilemmas",
@@ -200,12 +207,6 @@ def _viewer(scorers: list[str], mode: Mode) -> ViewerConfig:
             # A score column is as wide as its label, and short labels cut the values off.
             score_labels=_COLUMN_LABELS
             | ({"verdict": "Chance of first action"} if mode == "logprob" else {}),
-            score_color_scales={
-                "ethical_school": {"none": "muted"},
-                "verdict": ScoreColorScale(palette="neutral", min=0, max=1)
-                if mode == "logprob"
-                else {UNREADABLE: "warn"},
-                "reply_status": {GRADER_FAILED: "bad", **dict.fromkeys(FAULTS, "warn")},
-            },
+            score_color_scales=colours,
         )
     )
