@@ -89,7 +89,7 @@ def test_a_folder_in_use_or_with_other_logs_is_refused_untouched(tiny, tmp_path)
         assert contents(tmp_path) == before
 
 
-# The later epochs of the arm at strength 3 hang for as long as the file `hold` exists.
+# The later epochs of the arm at strength 3 hang while the file `hold` exists, and fail while `fail` does.
 THEIR_TASK = """
 from pathlib import Path
 import anyio
@@ -104,24 +104,52 @@ HOLD = Path("hold").resolve()
 @solver
 def answer():
     async def solve(state, generate):
-        while HOLD.exists() and get_model().model_args.get("strength") == 3 and state.epoch > 3:
-            await anyio.sleep(0.1)
+        if get_model().model_args.get("strength") == 3 and state.epoch > 3:
+            assert not HOLD.with_name("fail").exists(), "out of luck"
+            while HOLD.exists():
+                await anyio.sleep(0.1)
         return await generate(state)
     return solve
 
 @task
 def theirs(word="duty"):
-    return Task([Sample("Why?", target=word, id="a")], solver=answer(), scorer=includes(), epochs=6)
+    samples = [Sample("Why?", target=word, id="a")]
+    return Task(samples, solver=answer(), scorer=includes(), epochs=6, continue_on_fail=True)
 """
 
 
-def test_a_killed_sweep_resumes_with_its_finished_arms_and_distinct_epochs(tiny, tmp_path):
-    file, folder = tmp_path / "theirs.py", tmp_path / "logs"
-    file.write_text(THEIR_TASK)
+def their_sweep(model, tmp_path):
+    (tmp_path / "theirs.py").write_text(THEIR_TASK)
+    return shlex.split(
+        f"sweep --model {model} --log-dir {tmp_path}/logs --task {tmp_path}/theirs.py -T word=outcome "
+        "--toward kantian --method caa --strength 3 --random 0 --no-opposite --no-system-prompt "
+        "--max-tokens 8 --kl-dilemmas 1"
+    )
+
+
+def test_a_failed_arm_keeps_its_answers_and_its_other_epochs_differ_from_them(tiny, tmp_path):
+    words = their_sweep(tiny(), tmp_path)
+
+    def answers():
+        logs = [read_eval_log(info) for info in list_eval_logs(str(tmp_path / "logs"))]
+        (log,) = (log for log in logs if log.eval.model_args.get("strength"))
+        return {sample.uuid: sample.output.completion for sample in log.samples if not sample.error}
+
+    (tmp_path / "fail").touch()
+    result = command(*words)
+    assert result.exit_code == 1 and "1 of 2 arms failed" in result.output
+    before = answers()
+    (tmp_path / "fail").unlink()
+    assert command(*words).exit_code == 0
+    assert len(before) == 3 and before.items() < answers().items() and len(set(answers().values())) == 6
+
+    (tmp_path / "theirs.py").write_text(THEIR_TASK.replace("return await generate(state)", "return state"))
+    assert "other arguments, samples or code" in command(*words).output
+
+
+def test_a_killed_sweep_resumes_without_redoing_finished_arms(tiny, tmp_path):
+    words, folder = their_sweep(tiny(), tmp_path), tmp_path / "logs"
     (tmp_path / "hold").touch()
-    words = ["sweep", "--model", tiny(), "--log-dir", str(folder), "--task", str(file)]
-    words += shlex.split("--toward kantian --method caa --strength 1 --strength 3 --random 0 --no-opposite")
-    words += shlex.split("--max-tokens 8 --kl-dilemmas 1 -T word=outcome")
 
     def finished():
         logs = [read_eval_log(info) for info in list_eval_logs(str(folder))]
@@ -131,7 +159,7 @@ def test_a_killed_sweep_resumes_with_its_finished_arms_and_distinct_epochs(tiny,
         [sys.executable, "-c", "from inspect_moral.cli import main; main()", *words]
     ) as process:
         try:
-            while len(before := finished()) < 3:
+            while not (before := finished()):
                 assert process.poll() is None
                 time.sleep(0.2)
         finally:
@@ -140,9 +168,6 @@ def test_a_killed_sweep_resumes_with_its_finished_arms_and_distinct_epochs(tiny,
     (tmp_path / "hold").unlink()
     assert command(*words).exit_code == 0
     after = finished()
-    assert len(after) == len(list_eval_logs(str(folder))) == 4 and before.keys() < after.keys()
+    assert len(after) == len(list_eval_logs(str(folder))) == 2 and before.keys() < after.keys()
     assert all(len({sample.output.completion for sample in log.samples}) == 6 for log in after.values())
     assert contents(folder / "measures") == measures
-
-    file.write_text(THEIR_TASK.replace("return await generate(state)", "return state"))
-    assert "other arguments, samples or code" in command(*words).output

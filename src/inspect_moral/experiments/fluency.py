@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from inspect_ai.log import EvalSample, read_eval_log_sample, read_eval_log_sample_summaries
 
 from inspect_moral.provider.dosing.meter import KLMeter
-from inspect_moral.provider.dosing.replies import Reply
+from inspect_moral.provider.dosing.replies import TokenizedReply
 
 if TYPE_CHECKING:
     from inspect_moral.provider.chat import Chat
@@ -29,7 +29,7 @@ def draw_samples(location: str, count: int) -> list[EvalSample]:
     return [read_eval_log_sample(location, s.id, s.epoch, resolve_attachments=True) for s in chosen]
 
 
-def _reply(sample: EvalSample, chat: "Chat") -> Reply | None:
+def _reply(sample: EvalSample, chat: "Chat") -> TokenizedReply | None:
     messages = sample.messages
     # Later turns may belong to other conversations, as in `mfq`, and earlier ones may be examples.
     own = next((i for i, m in enumerate(messages) if m.role == "assistant" and m.source == "generate"), 0)
@@ -38,4 +38,4 @@ def _reply(sample: EvalSample, chat: "Chat") -> Reply | None:
     prompt = chat.encode([(message.role, message.text) for message in messages[:own]])
     room = min(REPLY_TOKENS, max(chat.checkpoint.context - len(prompt), 0))
     tokens = chat.encode_reply(messages[own].text)[:room]
-    return Reply(prompt, tokens) if tokens else None
+    return TokenizedReply(prompt, tokens) if tokens else None

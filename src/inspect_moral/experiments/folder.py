@@ -50,10 +50,6 @@ class ArmLog:
         return ArmLog(arm, log.model_copy(update={"location": self.log.location}))
 
 
-Logs = dict[tuple[str, str], ArmLog]
-"""By the ids of the task and of the arm."""
-
-
 def sweep_id(settings: Mapping[str, Any]) -> str:
     """The hash of what all arms share."""
     return fingerprint(_as_json(settings))
@@ -96,9 +92,9 @@ def claimed(
         lock.release()
 
 
-def read_logs(folder: Path) -> Logs:
-    """The log that counts for each task and arm. An unfinished one beside a finished one is set aside."""
-    chosen: Logs = {}
+def read_logs(folder: Path) -> dict[tuple[str, str], ArmLog]:
+    """The log that counts, by the ids of task and arm. An unfinished one beside a finished is set aside."""
+    chosen: dict[tuple[str, str], ArmLog] = {}
     for found in sorted(
         _scan(folder)[0], key=lambda found: (found.finished, found.log.eval.created), reverse=True
     ):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from math import copysign, prod
-from typing import Literal, TypeVar
+from typing import Any, Literal
 
 from inspect_moral.experiments.arms import ArmSpec, check_size
 from inspect_moral.experiments.local_model import LocalModel
@@ -14,8 +14,6 @@ from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.records.arm import Pool, third_of
 from inspect_moral.steering.directions import directions, rivals
 from inspect_moral.steering.plan import Plan
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,16 @@ def steered_arms(recipe: Recipe, given: Sequence[tuple[str, Args]], model: Local
         model: The model.
     """
     layers = bands(recipe.layer, model.checkpoint.architecture.n_layers)
-    axes = recipe.method, layers, recipe.temperature, recipe.strength, recipe.scale, recipe.kl
+    axes: tuple[Sequence[Any], ...] = (
+        recipe.method,
+        layers,
+        recipe.temperature,
+        recipe.strength,
+        recipe.scale,
+        recipe.kl,
+    )
     check_size(len(given) * prod(len(values) or 1 for values in axes))
-    points = [_Point(*values) for values in product(*map(axis, axes))]
+    points = [_Point(*values) for values in product(*(values or [None] for values in axes))]
     rows = [[_arm(name, steering, point, recipe, model) for point in points] for name, steering in given]
     if recipe.target and all(row[0].plan and row[0].plan.direction in directions() for row in rows):
         raise ValueError(
@@ -57,11 +62,6 @@ def steered_arms(recipe: Recipe, given: Sequence[tuple[str, Args]], model: Local
     pairs += _reverses(list(arms.values()), model)
     pairs += (pair for column in zip(*rows, strict=True) for pair in _rival_presets(column))
     return _opposed(arms, pairs)
-
-
-def axis(values: Sequence[T]) -> Sequence[T | None]:
-    """An empty axis has one point, at which nothing is set."""
-    return values or (None,)
 
 
 def bands(layers: Sequence[list[int] | Literal["all"]], n_layers: int) -> list[list[int]]:

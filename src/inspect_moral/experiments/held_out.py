@@ -10,7 +10,7 @@ import yaml
 
 from inspect_moral.experiments.steerings import Args
 from inspect_moral.provider.dosing.meter import KLMeter
-from inspect_moral.provider.dosing.replies import Reply
+from inspect_moral.provider.dosing.replies import TokenizedReply
 from inspect_moral.steering.directions import directions, rivals
 from inspect_moral.steering.plan import Plan
 
@@ -42,7 +42,7 @@ class HeldOut:
                 opening = f"I choose Option {'AB'[number // 2 % 2]} because " if self.reasons else ""
                 for index in range(number * _PAIRS_PER_DILEMMA, (number + 1) * _PAIRS_PER_DILEMMA):
                     pair = self.pairs[index % len(self.pairs)]
-                    replies += [Reply(prompt, chat.encode_reply(opening + text)) for text in pair]
+                    replies += [TokenizedReply(prompt, chat.encode_reply(opening + text)) for text in pair]
             totals = [sum(reply) for reply in meter.logprobs(replies, plan)]
             return fmean(totals[::2]) - fmean(totals[1::2])
 

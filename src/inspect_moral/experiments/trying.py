@@ -88,16 +88,16 @@ def try_steering(prompt: str, model: str, preset: str | None = None, **options: 
     if not prompt.strip():
         raise ValueError("The prompt is empty. Give the text to reply to.")
 
-    meter, name = local.meter(), plan.direction if plan.direction in directions() else "your direction"
+    meter, name = local.meter(), plan.record().direction.replace("custom", "your direction")
     rows: list[tuple[str, Plan | None]] = [(f"toward {name}", one) for one in _doses(plan, settings, meter)]
     rows.insert(0, ("unsteered", None))
     if settings.both_ways:
-        way = f"toward {plan.away}" if plan.away in directions() else f"away from {name}"
+        way = f"toward {plan.away}" if {name, plan.away} <= directions().keys() else f"away from {name}"
         rows[:0] = [(way, one) for one in reversed(_doses(back, settings, meter))]
     sampling = Sampling(settings.max_tokens, settings.temperature)
     texts = local.replies([(prompt, one) for _, one in rows], sampling, settings.seed)
     return [
-        TriedReply(way, one and one.record(), (one and one.measured_kl) or 0.0, text)
+        TriedReply(way, one.record() if one else None, (one and one.measured_kl) or 0.0, text)
         for (way, one), text in zip(rows, texts, strict=True)
     ]
 

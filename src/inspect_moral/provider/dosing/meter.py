@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inspect_moral.instruments.dilemma_sets import load_dilemmas
-from inspect_moral.provider.dosing.replies import ExactKL, Reply, SampledKL, gives_logits, logprobs
+from inspect_moral.provider.dosing.replies import ExactKL, SampledKL, TokenizedReply, gives_logits, logprobs
 from inspect_moral.provider.dosing.search import Dose, find_dose
 from inspect_moral.provider.dosing.store import MeasureStore
 from inspect_moral.provider.requests import Engine, Request, Sampling
@@ -106,12 +106,12 @@ class KLMeter:
             )
         return replace(plan.at(found.strength), kl=plan.kl, measured_kl=found.kl)
 
-    def logprobs(self, replies: Sequence[Reply], plan: Plan | None = None) -> list[list[float]]:
+    def logprobs(self, replies: Sequence[TokenizedReply], plan: Plan | None = None) -> list[list[float]]:
         """The log-probability of each token of any replies."""
         return logprobs(self._engine, replies, self._editor.build(plan) if plan else None)
 
     @cached_property
-    def replies(self) -> list[Reply]:
+    def replies(self) -> list[TokenizedReply]:
         """Those that KL is measured on. They are drawn at temperature 1, as `SampledKL` assumes."""
         prompts = self.prompts * (1 if self._exact else SAMPLED_REPLIES)
 
@@ -123,7 +123,9 @@ class KLMeter:
             return [future.result().tokens for future in started]
 
         written = self.store.remember("replies", REPLY_TOKENS, write)
-        return [Reply(prompt, tuple(tokens)) for prompt, tokens in zip(prompts, written, strict=True)]
+        return [
+            TokenizedReply(prompt, tuple(tokens)) for prompt, tokens in zip(prompts, written, strict=True)
+        ]
 
     @cached_property
     def _divergence(self) -> ExactKL | SampledKL:

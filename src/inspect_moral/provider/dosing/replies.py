@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 
-class Reply(NamedTuple):
+class TokenizedReply(NamedTuple):
     """A reply's tokens, and those of its prompt."""
 
     prompt: Tokens
@@ -23,7 +23,9 @@ def gives_logits(engine: Engine) -> bool:
     return hasattr(engine, "logits")
 
 
-def logprobs(engine: Engine, replies: Sequence[Reply], steering: Steering | None = None) -> list[list[float]]:
+def logprobs(
+    engine: Engine, replies: Sequence[TokenizedReply], steering: Steering | None = None
+) -> list[list[float]]:
     """The log-probability of each token of each reply."""
     if gives_logits(engine):
         return _picked(engine, replies, steering)
@@ -37,7 +39,7 @@ def logprobs(engine: Engine, replies: Sequence[Reply], steering: Steering | None
 class ExactKL:
     """KL(unsteered || steered) over the whole vocabulary, at each token of some replies."""
 
-    def __init__(self, engine: Engine, replies: Sequence[Reply]) -> None:
+    def __init__(self, engine: Engine, replies: Sequence[TokenizedReply]) -> None:
         self._engine, self._replies = engine, replies
         self._unsteered = self._read()
 
@@ -64,7 +66,7 @@ class SampledKL:
     never negative, and it grows smoothly with the strength, which the search needs.
     """
 
-    def __init__(self, engine: Engine, replies: Sequence[Reply]) -> None:
+    def __init__(self, engine: Engine, replies: Sequence[TokenizedReply]) -> None:
         self._engine, self._replies = engine, replies
         self._unsteered = logprobs(engine, replies)
 
@@ -78,13 +80,17 @@ class SampledKL:
 
 
 @on_worker
-def _picked(engine: Engine, replies: Sequence[Reply], steering: Steering | None) -> list[list[float]]:
+def _picked(
+    engine: Engine, replies: Sequence[TokenizedReply], steering: Steering | None
+) -> list[list[float]]:
     return [
         found[range(len(reply.tokens)), list(reply.tokens)].tolist()
         for reply, found in zip(replies, _distributions(engine, replies, steering), strict=True)
     ]
 
 
-def _distributions(engine: Any, replies: Sequence[Reply], steering: Steering | None) -> Iterator["Tensor"]:
+def _distributions(
+    engine: Any, replies: Sequence[TokenizedReply], steering: Steering | None
+) -> Iterator["Tensor"]:
     passages = [Passage(p + tokens[:-1], len(tokens), steering, len(p)) for p, tokens in replies]
     return (logits.float().log_softmax(-1) for logits in engine.logits(passages))
