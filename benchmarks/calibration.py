@@ -33,9 +33,8 @@ def main(name: str) -> None:
             dose = meter.dose(plan, KL)
             seconds = time.process_time() - start
             whole = meter.kl(plan.at(dose.strength))
-            print(
-                f"{plan.method:14} x{dose.strength:<6g} {seconds:5.2f} s  KL {dose.kl:.3f}, in full {whole:.3f}"
-            )
+            arm = f"{plan.method:14} x{dose.strength:<6g}"
+            print(f"{arm} {seconds:5.2f} s  KL {dose.kl:.3f}, in full {whole:.3f}")
 
 
 if __name__ == "__main__":
