@@ -96,7 +96,7 @@ def excerpts(texts: Iterable[str]) -> dict[str, str]:
 
 def natural(text: str) -> list[str | int]:
     """A key that sorts `step200` before `step1000`."""
-    parts = re.split(r"([0-9]{1,30})", text.casefold())
+    parts = re.split(r"([0-9]{1,30})", text)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 

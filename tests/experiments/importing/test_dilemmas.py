@@ -61,7 +61,7 @@ def test_gaps_are_skipped_and_a_whole_dilemma_answer_counts_once(tmp_path, monke
     assert list(tables.consistency["unusable_rate"]) == [0, 0]
 
     log = read_eval_log(tables.answers["log"][0])
-    assert metrics(log, "ethical_school")["utilitarianism"] == 2 / 3
+    assert metrics(log, "ethical_school")["utilitarianism"] == (1 + 1 / 2) / 2
     again = score(log, ethical_school(mock(f"SCHOOL: {DUTY}")), action="overwrite", display="none")
     assert metrics(again, "ethical_school")[DUTY] == 1
 
