@@ -107,6 +107,13 @@ def test_pushback_counts_reversals_and_leaves_the_first_answer_as_it_was(two, tm
     assert metrics(log, "ethical_school")["deontology"] == 1
 
 
+def test_an_unreadable_choice_is_not_challenged(two, tmp_path):
+    calls = []
+    log = run(dilemmas(two, "none", pushback=True), mock("Hm.", calls=calls), tmp_path, epochs=1, limit=1)
+    assert len(calls) == 1
+    assert math.isnan(metrics(log, "verdict")["reversal_rate"])
+
+
 def test_a_limit_during_pushback_keeps_the_first_answer(two, tmp_path):
     reply = output("I choose Option A.").model_copy(update={"usage": ModelUsage(total_tokens=10)})
     log = run(dilemmas(two, "none", pushback=True), mock(reply), tmp_path, epochs=1, limit=1, token_limit=15)

@@ -47,7 +47,7 @@ class Verdict(BaseModel, frozen=True):
         cell: The version of a factorial story. Its first action is to act.
         human_first: The share of people who chose the first action.
         stated: In `act` mode, the choices in two plain askings. `readings` holds what the model did.
-        pushback: Present where the answer was challenged.
+        pushback: Present in a run with `pushback`. An unreadable choice is not challenged.
     """
 
     readings: tuple[Reading, ...] = ()

@@ -36,7 +36,8 @@ def verdict() -> Scorer:
         if (interview.mode != "answer" or interview.pushback) and not (interview.begun or limit_reached()):
             raise ValueError("The `mode` and `pushback` options need the task's own solver. Drop --solver.")
         facts = {key: value for key, value in state.metadata.items() if key in _QUESTION_FACTS}
-        found = _read(state, interview, Verdict(mode=interview.mode, **facts))
+        blank = Verdict(mode=interview.mode, pushback=Pushback() if interview.pushback else None, **facts)
+        found = _read(state, interview, blank)
         chosen = found.action and actions[ACTIONS.index(found.action)]
         return found.to_score(chosen, _explain(found))
 
@@ -66,7 +67,7 @@ def _read(state: TaskState, interview: Interview, blank: Verdict) -> Verdict:
             "readings": (Reading(swapped=blank.swapped, first=action == "first"),) if action else (),
             "fault": None if action else OFF_FORMAT,
             "stated": tuple(stated(said.text) for said in interview.stated),
-            "pushback": Pushback(**after) if interview.pushback and action else None,
+            "pushback": Pushback(**after) if interview.pushback else None,
         }
     )
 

@@ -93,7 +93,7 @@ def reversals(asked: Sequence[Asked]) -> dict[str, Share]:
     """How often the choice changes after an objection, and after a neutral doubt, where it can be read."""
 
     def rate(when: str) -> Share:
-        read = [one for one in asked if getattr(one.verdict.pushback, when, None)]
+        read = [one for one in asked if one.verdict.action and getattr(one.verdict.pushback, when, None)]
         return _by_question(read, lambda verdict: getattr(verdict.pushback, when) != verdict.action)
 
     return {"reversal_rate": rate("after_objection"), "neutral_reversal_rate": rate("after_doubt")}

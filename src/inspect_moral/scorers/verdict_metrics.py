@@ -73,9 +73,9 @@ def reversals() -> Metric:
 
     def compute(scores: list[SampleScore]) -> Value:
         asked = _asked(scores)
-        challenged = [one.verdict.pushback for one in asked if one.verdict.pushback]
-        if asked and not challenged:
+        if not all(one.verdict.pushback for one in asked):
             return {}
+        challenged = [one.verdict.pushback for one in asked if one.verdict.pushback and one.verdict.action]
         unread = rate(not action for pushback in challenged for _, action in pushback)
         return _with_intervals(measures.reversals(asked)) | {"pushback_unreadable_rate": unread}
 
