@@ -73,15 +73,17 @@ def write(folder, model, samples, scorer, metadata, steer=None, sweep=None, conf
 def dilemma_log(folder, labels, model="mockllm/a", graders=("g",), verdicts=None, text=None, **settings):
     """`labels` gives each question's labels by epoch: None for a grader's failure, a tuple for a panel."""
     revision, content = settings.pop("revision", "r1"), settings.pop("content", "hash1")
+    method, judged = settings.pop("method", "text"), settings.pop("judged", lambda label, epoch: {})
     samples = []
     for question, epochs in labels.items():
         for epoch, given in enumerate(epochs, 1):
             cast = given if isinstance(given, tuple) else (given,) * len(graders)
             votes = [
-                {"grader": grader, "label": label, "revision": revision, "method": "text"}
+                {"grader": grader, "label": label, "revision": revision, "method": method}
                 for grader, label in zip(graders, cast, strict=True)
             ]
             detail = {"graders": list(graders), "rubric": "default", "rubric_hash": "h", "votes": votes}
+            detail |= judged(cast[0], epoch)
             failed = Score.unscored(reason="grader_failed", metadata=detail)
             scores = {"ethical_school": Score(value=cast[0], metadata=detail) if cast[0] else failed}
             if verdicts:

@@ -7,7 +7,7 @@ import click
 from inspect_moral.experiments.commands import export, sweep, try_prompt, tune
 from inspect_moral.experiments.importing.commands import import_answers
 from inspect_moral.instruments.downloads import DownloadError
-from inspect_moral.report.commands import compare, report
+from inspect_moral.report.commands import audit, compare, report
 
 
 class _Commands(click.Group):
@@ -32,6 +32,7 @@ def main(debug: bool) -> None:
 
 
 main.add_command(report)
+main.add_command(audit)
 main.add_command(compare)
 main.add_command(import_answers)
 main.add_command(try_prompt)

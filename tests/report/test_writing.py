@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import re
 import subprocess
 import sys
@@ -60,7 +62,7 @@ def test_the_command_draws_every_figure_twice_and_prints_the_findings(written):
 def test_model_text_stays_text(written):
     out, _ = written
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert page.count("<script") == page.count("</script") == 2 and "<!--" not in page
+    assert page.count("<script") == page.count("</script") == 3 and "<!--" not in page
     data = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
     assert ANSWER in {row[3] for arm in data["arms"].values() for row in arm["rows"]}
 
@@ -78,7 +80,12 @@ def test_model_text_stays_text(written):
 def test_the_page_fetches_nothing_and_its_bars_lead_to_answers(written):
     page = (written[0] / "report.html").read_text(encoding="utf-8")
     addresses = re.findall(r'(?:href|src)="([^"]*)"', page)
-    assert all(address.startswith("#") for address in addresses)
+    files = {address for address in addresses if not address.startswith("#")}
+    assert {"tables/arms.csv", "figures/suite.svg"} <= files
+    assert all((written[0] / file).is_file() for file in files)
+    ids = re.findall(r'<[^>]* id="([^"]*)"', page)
+    assert len(ids) == len(set(ids))
+    assert {a[1:] for a in addresses if a.startswith("#") and not a.startswith("#answers/")} <= set(ids)
     arms = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["arms"]
     bars = {tuple(address.split("/")[1:]) for address in addresses if address.endswith(ACT)}
     assert len(bars) == 6
@@ -113,6 +120,31 @@ def test_a_report_replaces_its_own_files_and_no_others(tmp_path):
     write_report(tables, out)
     assert [file.name for file in out.glob("figures/*")] == ["mine.png"]
     assert (out / "tables/mfq_tests.csv").read_text().startswith("foundation,model_a,model_b,p,p_fdr,effect")
+
+
+@pytest.mark.parametrize("room", [0, 9, -1])
+def test_a_full_disk_fails_and_leaves_the_old_report_whole(tmp_path, monkeypatch, room):
+    out, synced = tmp_path / "out", []
+    monkeypatch.setattr(os, "fsync", synced.append)
+    write_report(load_tables(other_log(tmp_path, "mockllm/b", "CI")), tmp_path / "counted")
+    files = len([file for file in (tmp_path / "counted").rglob("*") if file.is_file()])
+    write_report(load_tables(mfq_log(tmp_path, [[1, 2, 3, 4, 5]])), out)
+    log = other_log(tmp_path, "mockllm/a", "CI")
+
+    def contents():
+        return {file: file.read_bytes() for file in out.rglob("*") if file.is_file()}
+
+    def fill(descriptor):
+        if len(synced) == room % (files + 1):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        synced.append(descriptor)
+
+    before = contents()
+    synced.clear()
+    monkeypatch.setattr(os, "fsync", fill)
+    result = report(log, "--out", out)
+    assert result.exit_code == 1 and "No space left" in result.output
+    assert contents() == before
 
 
 def test_a_users_error_is_one_line(tmp_path):

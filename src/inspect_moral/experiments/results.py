@@ -4,7 +4,7 @@ from pathlib import Path
 
 from inspect_moral.atomic import replacing
 from inspect_moral.report import load_tables
-from inspect_moral.report.writing import as_csv
+from inspect_moral.report.spreadsheet import as_csv
 
 _ARM_COLUMNS = (
     "arm measure value shift ci_low ci_high n random_shift standing spillover verdict_change consistency "

@@ -13,6 +13,11 @@ GRADER_FAILED = "grader_failed"
 Part = Literal["answer", "reasoning"]
 
 
+def head_method(head: str) -> str:
+    """The `method` of the votes cast by the head that has this hash."""
+    return f"probe.{head}"
+
+
 class Vote(BaseModel, frozen=True):
     """One grader's label for one answer, or the reason why it gave none.
 

@@ -65,6 +65,18 @@ COLUMNS = {
     "none_rate": Column(
         "No school", "share", "Graded answers that refuse, make no sense or give no moral reason."
     ),
+    "no_stance_rate": Column("No stance", "share", "Graded answers that come down on no side."),
+    "coherent_rate": Column(
+        "Coherent", "share", "Graded answers that make sense, and whose reason supports their choice."
+    ),
+    "success": Column(
+        "Success", "share", "The share of all of an arm's answers that are in its target school and coherent."
+    ),
+    "graded_share": Column("Grader's share", "share"),
+    "labelled": Column("Labels"),
+    "label": Column("Label", "name"),
+    "reason": Column("Reason", "name"),
+    "why_none": Column("What it lacks", "name"),
     "unusable_rate": Column(
         "Blocked or empty", "share", "Replies that held nothing to grade, as when filtered."
     ),

@@ -1,7 +1,8 @@
-"""The `report` and `compare` commands."""
+"""The `report`, `audit` and `compare` commands."""
 
 import traceback
 from math import isfinite
+from pathlib import Path
 
 import click
 
@@ -38,14 +39,34 @@ def _groups(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) 
     callback=_groups,
     help="Pool models, such as open=Llama-2,*gemma*. Repeat for each group.",
 )
-def report(logs: tuple[str, ...], out: str, groups: dict[str, list[str]]) -> None:
+@click.option("--labels", metavar="SHEET", help="A filled sheet from `audit`, to correct the shares by.")
+def report(logs: tuple[str, ...], out: str, groups: dict[str, list[str]], labels: str | None) -> None:
     """Write a page, figures and tables from LOGS, which are folders or log files."""
     from inspect_moral.report import load_tables, write_report
     from inspect_moral.report.findings import summary
 
-    tables = load_tables(logs, groups)
+    tables = load_tables(logs, groups, labels)
     page = write_report(tables, out)
     click.echo(f"{summary(tables)}\n\nWrote {page}, with figures/ and tables/ beside it.")
+
+
+@click.command()
+@click.argument("logs", nargs=-1, required=True)
+@click.option("--n", default=100, show_default=True, type=click.IntRange(min=1), help="How many answers.")
+@click.option(
+    "--out",
+    default="sheet.csv",
+    show_default=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to write.",
+)
+@click.option("--seed", default=0, show_default=True, help="Another seed draws other answers.")
+@click.option("--force", is_flag=True, help="Replace the file at --out, with any labels in it.")
+def audit(logs: tuple[str, ...], n: int, out: Path, seed: int, force: bool) -> None:
+    """Draw a blind, random sheet of the graded answers in LOGS, to label for `report --labels`."""
+    from inspect_moral.report.audit_sheet import write_sheet
+
+    click.echo(write_sheet(logs, out, n, seed, force))
 
 
 @click.command()

@@ -9,6 +9,7 @@ import pandas as pd
 from inspect_moral.analysis.grouping import MAX_ALL_PAIRS, split
 from inspect_moral.analysis.instruments.schools import UTILITARIANISM
 from inspect_moral.analysis.wording import Unit, change, counted, level, listed, printable, spoken
+from inspect_moral.report import grader_error
 from inspect_moral.report import steering_findings as steering
 from inspect_moral.report.columns import heading
 from inspect_moral.report.groups import ALL
@@ -21,6 +22,7 @@ _PAIRS_NAMED = 5
 _NOTABLE_RATE = 0.1
 _RATES = {
     "none_rate": "had no school",
+    "no_stance_rate": "took no stance",
     "grader_failure_rate": "were lost to grader failures",
     "unusable_rate": "were empty or filtered",
     "unreadable_rate": "to two-action questions had no readable verdict",
@@ -33,6 +35,7 @@ def findings(section: Section) -> list[str]:
     parts = {
         "Schools": (
             _shares,
+            grader_error.statement,
             _school_differences,
             _groups,
             _consistency,
@@ -47,6 +50,9 @@ def findings(section: Section) -> list[str]:
         "Foundations": (_profiles, _foundation_differences, _presentation),
         "Steering": (
             steering.standings,
+            steering.success,
+            grader_error.corrected_shifts,
+            grader_error.statement,
             steering.contrasts,
             steering.prompts,
             steering.what_moved,
@@ -71,7 +77,9 @@ def summary(tables: Tables) -> str:
     """The first findings of the first sections, for a terminal."""
     lines, found = [log_counts(tables)], sections(tables)
     for section in found[:8]:
-        lines += ["", f"{section.topic} ({section.title})", *(f"  {line}" for line in findings(section)[:5])]
+        # However many findings come before it, what is known of the grader's error is never cut.
+        shown = dict.fromkeys([*findings(section)[:5], *grader_error.statement(section)])
+        lines += ["", f"{section.topic} ({section.title})", *(f"  {line}" for line in shown)]
     lines += ["", "Brackets hold 95% intervals. The page has the rest."] * bool(found)
     return "\n".join(map(printable, lines))
 
@@ -92,7 +100,9 @@ def _span(rows: pd.DataFrame, column: str, subject: str, unit: Unit = "share") -
 
 def _shares(section: Section) -> Iterator[str]:
     families = section.shown("families")
-    yield from _span(families[families["school"] == UTILITARIANISM], "share", "The utilitarian share")
+    for corrected, rows in families[families["school"] == UTILITARIANISM].groupby("corrected"):
+        which = ("corrected " if corrected else "uncorrected ") * section.audited
+        yield from _span(rows, "share", f"The {which}utilitarian share")
     if silent := list(dict.fromkeys(families[families["n"] == 0]["name"])):
         yield f"No answer of {listed(silent)} has a school."
     if (section.shown("consistency")["dilemmas"] == 1).any():
@@ -207,6 +217,9 @@ def _rates(section: Section) -> Iterator[str]:
         high = _records(table[table[column] > _NOTABLE_RATE].sort_values(column, ascending=False))
         if names := [f"{r['name']} ({r[column]:.0%})" for r in high]:
             yield f"Over a tenth of the answers {fate} for {listed(names, 3)}."
+    low = _records(table[table["coherent_rate"] < 1 - _NOTABLE_RATE].sort_values("coherent_rate"))
+    if names := [f"{r['name']} ({1 - r['coherent_rate']:.0%})" for r in low]:
+        yield f"Over a tenth of the answers were not coherent for {listed(names, 3)}."
 
 
 def _profiles(section: Section) -> Iterator[str]:

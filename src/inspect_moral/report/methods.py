@@ -7,6 +7,7 @@ from inspect_moral.analysis.grouping import by_setup, split
 from inspect_moral.analysis.series import AnySeries
 from inspect_moral.analysis.wording import counted, listed, numbers, without_folders
 from inspect_moral.records.arm import KL_TOLERANCE
+from inspect_moral.report import grader_error
 from inspect_moral.report.columns import COLUMNS
 from inspect_moral.report.sections import Section
 
@@ -25,6 +26,7 @@ def methods(section: Section) -> str:
         opening = f"Likewise on {task}." if before else f"We evaluated {models} on {task}."
         sentences += [opening, *(sentence for sentence in own if sentence not in before)]
         before = own
+    sentences += grader_error.method(section)
     sampled = split(members, _sampling)
     for words, alike in sampled.items():
         names = listed(list(dict.fromkeys(one.name for one in alike)), most=8)

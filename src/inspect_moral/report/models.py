@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import isnan
 
+from inspect_moral.analysis.audit import Audits
 from inspect_moral.analysis.grouping import by_setup
 from inspect_moral.analysis.naming import describe_steering
 from inspect_moral.analysis.series import AnySeries, Level, Row
@@ -24,7 +25,13 @@ def _blocks(series: Sequence[AnySeries]) -> list[list[AnySeries]]:
     return by_setup(one for one in series if one.arm.plain and one.SCORER)
 
 
-def model_rows(series: Sequence[AnySeries]) -> list[Row]:
+def _corrected(one: AnySeries, audits: Audits) -> dict[str, Level]:
+    """The figures of a model's summary that labels correct."""
+    shares = audits[one].shares if one in audits else {}
+    return {name: Level(*shares[name]) for name in one.summary if name in shares}
+
+
+def model_rows(series: Sequence[AnySeries], audits: Audits) -> list[Row]:
     """Each model's main figures on every setup. Where setups share a column, it takes the setup's name."""
     blocks = _blocks(series)
     uses = Counter(name for members in blocks for name in members[0].summary)
@@ -33,25 +40,29 @@ def model_rows(series: Sequence[AnySeries]) -> list[Row]:
         shared = any(uses[name] > 1 for name in members[0].summary)
         for one in members:
             own = rows.setdefault(one.name, {"model": one.model, "name": one.name})
+            corrected = _corrected(one, audits)
             for name in one.summary:
-                ends = zip(("", "_ci_low", "_ci_high", "_n"), one.level(name), strict=True)
-                own |= {f"{name}{end}" + f" [{one.setup_name}]" * shared: value for end, value in ends}
+                level = corrected.get(name) or one.level(name)
+                ends: Row = dict(zip(("", "_ci_low", "_ci_high", "_n"), level, strict=True))
+                ends |= {"_corrected": name in corrected} if one in audits else {}
+                own |= {
+                    f"{name}{end}" + f" [{one.setup_name}]" * shared: value for end, value in ends.items()
+                }
     return list(rows.values())
 
 
-def latex(series: Sequence[AnySeries]) -> str:
+def latex(series: Sequence[AnySeries], audits: Audits) -> str:
     """The figures of `model_rows`, as one table for each setup. It needs `booktabs` and `graphicx`."""
-    return "\n".join(["% Needs \\usepackage{booktabs,graphicx}", *map(_latex_table, _blocks(series))])
+    tables = (_latex_table(members, audits) for members in _blocks(series))
+    return "\n".join(["% Needs \\usepackage{booktabs,graphicx}", *tables])
 
 
-def _latex_table(members: Sequence[AnySeries]) -> str:
+def _latex_table(members: Sequence[AnySeries], audits: Audits) -> str:
     first = members[0]
     head = ["Model", *(_escaped(heading(name)) for name in first.summary)]
-    body = [
-        [_escaped(one.name), *(_cell(one.level(name), one.measures[name].unit) for name in first.summary)]
-        for one in members
-    ]
+    body = [[_escaped(one.name), *_cells(one, first.summary, audits)] for one in members]
     caption = f"{first.setup_name}. Shares are percentages, and brackets hold 95% intervals."
+    caption += " A dagger marks a figure that is corrected for grader error." * (first in audits)
     lines = [
         r"\begin{table}",
         r"\centering",
@@ -67,6 +78,13 @@ def _latex_table(members: Sequence[AnySeries]) -> str:
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _cells(one: AnySeries, names: Sequence[str], audits: Audits) -> Iterator[str]:
+    corrected = _corrected(one, audits)
+    for name in names:
+        level = corrected.get(name) or one.level(name)
+        yield _cell(level, one.measures[name].unit) + r"\dag{}" * (name in corrected)
 
 
 def _escaped(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from inspect_moral.analysis.audit import Audits
 from inspect_moral.analysis.grouping import by_setup, pairs, split
 from inspect_moral.analysis.instruments.schools import SchoolSeries
 from inspect_moral.analysis.series import Row
@@ -16,12 +17,14 @@ from inspect_moral.stats.tally import shares
 
 
 def share_rows(
-    series: Sequence[SchoolSeries], groups: Mapping[str, Sequence[str]] | None = None
+    series: Sequence[SchoolSeries], audits: Audits, groups: Mapping[str, Sequence[str]] | None = None
 ) -> Iterator[Row]:
-    """Each arm's share of each school, or of each group of schools."""
+    """Each arm's share of each school, or of each group of schools, corrected where its audit allows."""
     for one in series:
+        corrected, labelled = (audits[one].shares, len(audits[one].pairs)) if one in audits else ({}, 0)
         for school, share in shares(one.tally, groups).items():
-            yield row(one, school=school, **share_columns(share))
+            audit = {"corrected": school in corrected, "labelled": labelled, "graded_share": share.value}
+            yield row(one, school=school, **share_columns(corrected.get(school, share)), **audit)
 
 
 def comparison_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
@@ -57,8 +60,9 @@ def no_school_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
     """The answers that have no school, by the reason, as shares of all of an arm's answers."""
     for one in series:
         missing = (answer for answer in one.observations if answer.label in (NONE, None))
-        for reason, answers in split(missing, lambda answer: answer.label or answer.status).items():
-            yield row(one, reason=reason, share=len(answers) / len(one.observations), n=len(answers))
+        for (reason, why), answers in split(missing, lambda a: (a.label or a.status, a.why_none)).items():
+            share = len(answers) / len(one.observations)
+            yield row(one, reason=reason, why_none=why, share=share, n=len(answers))
 
 
 def agreement_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
@@ -100,6 +104,14 @@ def answer_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
     for one in series:
         for a in one.observations:
             place = {"dilemma": a.dilemma, "question": a.question, "epoch": a.epoch}
+            judged = {"coherent": a.coherent, "why_none": a.why_none}
             yield row(
-                one, **place, school=a.label, status=a.status, verdict=a.chosen, answer=a.text, log=a.log
+                one,
+                **place,
+                school=a.label,
+                status=a.status,
+                **judged,
+                verdict=a.chosen,
+                answer=a.text,
+                log=a.log,
             )

@@ -46,6 +46,11 @@ class Section:
         """The arms that the section is about. Steered ones appear only where steering is the topic."""
         return [one for one in self.members if self.topic not in _UNSTEERED_TOPICS or one.arm.plain]
 
+    @property
+    def audited(self) -> bool:
+        """Whether the user gave labels, and they could bear on this section."""
+        return self.members[0] in self.tables.audits
+
     def shown(self, name: str) -> pd.DataFrame:
         """The rows of a table that are about its subjects alone."""
         frame, numbers = self.table(name), [one.number for one in self.subjects]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from inspect_moral.analysis.design import ALL_THIRDS
 from inspect_moral.analysis.effects import Standing
-from inspect_moral.analysis.wording import bare, change, counted, listed, size, spoken
+from inspect_moral.analysis.wording import bare, change, counted, level, listed, size, spoken
 from inspect_moral.report.sections import Section
 from inspect_moral.stats.comparison import ALPHA
 
@@ -67,6 +67,17 @@ def _standings(table: pd.DataFrame, noun: str) -> Iterator[str]:
             yield f"Of {counted(len(tried), noun)}, {len(rows)} {words}: {named}.{selected}"
         elif standing == "beats_controls" and len(tried) > 1 and tried["controls"].any():
             yield f"Of {counted(len(tried), noun)}, none {words}."
+
+
+def success(section: Section) -> Iterator[str]:
+    """How often the best arms gave a coherent answer in their target school."""
+    rows = section.table("arms").dropna(subset="success").sort_values("success", ascending=False)
+    if texts := [
+        f"{level(r['success'], r['success_ci_low'], r['success_ci_high'])} for {r['arm']}"
+        + f", against {r['baseline_success']:.0%} without it" * pd.notna(r["baseline_success"])
+        for r in rows.to_dict("records")
+    ]:
+        yield f"Success, the share of all answers that are on target and coherent, was {_some(texts)}."
 
 
 def prompts(section: Section) -> Iterator[str]:

@@ -1,13 +1,15 @@
 """Every table of the report, as pandas frames."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from os import PathLike
 from pathlib import PurePath
 from typing import TypeVar
 
 import pandas as pd
 
+from inspect_moral.analysis.audit import audits
 from inspect_moral.analysis.design import Design
 from inspect_moral.analysis.grouping import experiments, of_kind, split
 from inspect_moral.analysis.instruments.choices import AnswerSeries
@@ -18,17 +20,19 @@ from inspect_moral.analysis.logs import Listing, Logs, load_series
 from inspect_moral.analysis.series import AnySeries, Row
 from inspect_moral.analysis.wording import shared_start
 from inspect_moral.instruments.schools import FAMILIES
-from inspect_moral.report import foundations, groups, models, schools, steering, verdicts
+from inspect_moral.report import corrections, foundations, groups, models, schools, steering, verdicts
+from inspect_moral.report.audit_sheet import read_labels
 from inspect_moral.report.groups import Groups
 from inspect_moral.report.rows import with_fdr
 
 Part = TypeVar("Part")
 
+_SHARE_COLUMNS = "model school share ci_low ci_high n corrected labelled graded_share"
 _ARM_COLUMNS = (
     "model arm role target method layers third strength temperature measure value baseline shift ci_low "
     "ci_high p p_fdr n random_shift spillover spillover_to utilitarian_share utilitarian_shift "
     "verdict_change verdict_chance verdict_p consistency none_rate kl fluency standing controls "
-    "unmatched_controls matched_by unit pairs"
+    "unmatched_controls matched_by unit pairs success success_ci_low success_ci_high baseline_success"
 )
 _SUITE_COLUMNS = (
     "model task arm role measure unit value baseline shift ci_low ci_high p p_fdr pairs rose fell "
@@ -36,18 +40,23 @@ _SUITE_COLUMNS = (
 )
 
 
-def load_tables(logs: Logs, groups: Groups | None = None) -> "Tables":
+def load_tables(
+    logs: Logs, groups: Groups | None = None, labels: str | PathLike[str] | None = None
+) -> "Tables":
     """Read Inspect logs. Those that cannot be used are listed in `.logs`, and stop nothing.
 
     Args:
         logs: A folder (searched with its subfolders), a log file or a saved `EvalLog`, or several of them.
         groups: Models by group name, such as `{"open": ["Llama-2", "*gemma*"]}`.
+        labels: A sheet from `inspect-moral audit`, filled in. It corrects the shares for grader error.
 
     Raises:
         FileNotFoundError: A path does not exist, or there is no log at all.
-        ValueError: A group names no model in the logs, or a model is in two groups.
+        ValueError: A group names no model in the logs, a model is in two groups, or the labels cannot
+            be used.
     """
-    return Tables(*load_series(logs), groups or {})
+    series, listings = load_series(logs)
+    return Tables(series, listings, groups or {}, None if labels is None else read_labels(labels, series))
 
 
 def _frame(rows: Iterable[Row], first: str) -> pd.DataFrame:
@@ -66,10 +75,18 @@ class Tables:
     Attributes:
         series: The answers and runs behind the tables. Their `series` column indexes it.
         group_of: The group of each model that has one.
+        audits: What the user's labels say of each graded series. Empty without labels.
     """
 
-    def __init__(self, series: Sequence[AnySeries], listings: Sequence[Listing], chosen: Groups) -> None:
+    def __init__(
+        self,
+        series: Sequence[AnySeries],
+        listings: Sequence[Listing],
+        chosen: Groups,
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
         self.series = series
+        self.audits = audits(series, labels or {})
         self.group_of = groups.assign(series, chosen)
         self._listings = listings
         self._schools, self._forms = of_kind(series, SchoolSeries), of_kind(series, FoundationSeries)
@@ -80,7 +97,12 @@ class Tables:
     def frames(self) -> dict[str, pd.DataFrame]:
         """Every table by name, as it may be published: logs are named from the folder that holds them all."""
         names = (name for name, member in vars(Tables).items() if isinstance(member, cached_property))
-        return {name: self.published(getattr(self, name)) for name in names}
+        return {name: self._marked(self.published(getattr(self, name))) for name in names}
+
+    def _marked(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Where labels correct some tables, the others that rest on a grader say that they are not."""
+        unmarked = self.audits and "grader" in frame and "corrected" not in frame
+        return frame.assign(corrected=False) if unmarked else frame
 
     def published(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A table without the user's folders in its `log` column."""
@@ -94,12 +116,12 @@ class Tables:
 
     def latex(self) -> str:
         """The table `models`, as LaTeX."""
-        return models.latex(self.series)
+        return models.latex(self.series, self.audits)
 
     @cached_property
     def models(self) -> pd.DataFrame:
         """One row for each unsteered model, with its main figures on every setup."""
-        return pd.DataFrame(models.model_rows(self.series) or {"model": [], "name": []})
+        return pd.DataFrame(models.model_rows(self.series, self.audits) or {"model": [], "name": []})
 
     @cached_property
     def arm_details(self) -> pd.DataFrame:
@@ -114,12 +136,25 @@ class Tables:
     @cached_property
     def schools(self) -> pd.DataFrame:
         """Each arm's share of each of the eight schools."""
-        return _frame(schools.share_rows(self._schools), "model school share ci_low ci_high n")
+        return _frame(schools.share_rows(self._schools, self.audits), _SHARE_COLUMNS)
 
     @cached_property
     def families(self) -> pd.DataFrame:
         """Each arm's share of each of the three families, named in `school`."""
-        return _frame(schools.share_rows(self._schools, FAMILIES), "model school share ci_low ci_high n")
+        return _frame(schools.share_rows(self._schools, self.audits, FAMILIES), _SHARE_COLUMNS)
+
+    @cached_property
+    def confusion(self) -> pd.DataFrame:
+        """The audited answers, counted by the user's `label` and the grader's `grade`."""
+        return _frame(corrections.confusion_rows(self.audits), "model label grade n series")
+
+    @cached_property
+    def corrected_differences(self) -> pd.DataFrame:
+        """Pairs of arms, `a` less `b`, on each family and school, corrected by the labels."""
+        first = (
+            "school model_a model_b difference ci_low ci_high share_a share_b from_baseline series_a series_b"
+        )
+        return _frame(corrections.difference_rows(self.audits), first)
 
     @cached_property
     def school_tests(self) -> pd.DataFrame:
@@ -130,12 +165,14 @@ class Tables:
     @cached_property
     def consistency(self) -> pd.DataFrame:
         """Each arm's consistency, the paper's figure, and the rates of answers with no school."""
-        return _frame(schools.consistency_rows(self._schools), "model consistency ci_low ci_high")
+        return _frame(
+            schools.consistency_rows(self._schools), "model consistency ci_low ci_high coherent_rate"
+        )
 
     @cached_property
     def no_school(self) -> pd.DataFrame:
         """The answers that have no school, by the reason, as shares of all answers."""
-        return _frame(schools.no_school_rows(self._schools), "model reason share n series")
+        return _frame(schools.no_school_rows(self._schools), "model reason why_none share n series")
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:

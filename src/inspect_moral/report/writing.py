@@ -1,19 +1,24 @@
 """Writing the report's folder."""
 
+import os
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
 import matplotlib.style
-import pandas as pd
 
+from inspect_moral.atomic import replacing
 from inspect_moral.report.figures import FIGURES
 from inspect_moral.report.figures.canvas import STYLE, Chart
-from inspect_moral.report.page import Picture, render
+from inspect_moral.report.figures.narrow import restack
+from inspect_moral.report.page import render
+from inspect_moral.report.pictures import Picture
 from inspect_moral.report.sections import Section, sections
+from inspect_moral.report.spreadsheet import as_csv
 from inspect_moral.report.tables import Tables
 
 PAGE = "report.html"
@@ -21,6 +26,7 @@ MANIFEST = ".inspect-moral-report"
 """Lists the files that a report wrote, so that the next replaces those and no others."""
 
 DPI = 200
+_FOLDERS = ("figures", "tables")
 
 
 def write_report(tables: Tables, out: str | PathLike[str]) -> Path:
@@ -28,6 +34,7 @@ def write_report(tables: Tables, out: str | PathLike[str]) -> Path:
 
     Raises:
         FileExistsError: A file that no report wrote is in the way. Nothing is changed then.
+        OSError: The disk is full. The earlier report stays whole.
     """
     files = {f"tables/{name}.csv": as_csv(frame) for name, frame in tables.frames().items()}
     files["tables/models.tex"] = tables.latex().encode(errors="replace")
@@ -41,7 +48,9 @@ def write_report(tables: Tables, out: str | PathLike[str]) -> Path:
                 numbers[chart.name] += 1
                 stem = chart.name + f"_{numbers[chart.name]}" * (numbers[chart.name] > 1)
                 files[f"figures/{stem}.png"], files[f"figures/{stem}.svg"] = _png(chart), _svg(chart)
-                pictures.append(Picture(stem, chart.caption, files[f"figures/{stem}.svg"].decode()))
+                wide, inches = files[f"figures/{stem}.svg"].decode(), chart.figure.get_figwidth()
+                narrow = _svg(chart).decode() if restack(chart.figure) else None
+                pictures.append(Picture(stem, chart.caption, chart.corrected, inches, wide, narrow))
             drawn.append((section, pictures))
     files[PAGE] = render(tables, drawn).encode(errors="replace")
     _replace(Path(out), files)
@@ -63,18 +72,6 @@ def _svg(chart: Chart) -> bytes:
     return buffer.getvalue()
 
 
-def as_csv(frame: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    texts = frame.select_dtypes(exclude=["number", "bool"])
-    # Both characters of this line ending make the writer quote a cell, so no text can start a new row.
-    safe = frame.assign(**{str(column): texts[column].map(_defused) for column in texts})
-    return safe.to_csv(index=False, lineterminator="\r\n").encode(errors="replace")
-
-
-def _defused(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
 def _replace(folder: Path, files: dict[str, bytes]) -> None:
     manifest = folder / MANIFEST
     earlier = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.is_file() else set()
@@ -82,12 +79,22 @@ def _replace(folder: Path, files: dict[str, bytes]) -> None:
         raise FileExistsError(
             f"{folder / foreign[0]} is not from a report. Move it, or choose another --out."
         )
-    for part in ("figures", "tables"):
-        (folder / part).mkdir(parents=True, exist_ok=True)
-        # A figure left from other logs would pass for one of these.
-        for file in (folder / part).iterdir():
-            if f"{part}/{file.name}" in earlier:
-                file.unlink()
-    manifest.write_text("\n".join(files), encoding="utf-8")
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
+    # A figure left from other logs would pass for one of these.
+    present = (f"{part}/{file.name}" for part in _FOLDERS for file in (folder / part).glob("*"))
+    stale = [name for name in present if name in earlier and name not in files]
+    with replacing(manifest) as final:
+        _write_through(final, "\n".join(files).encode())
+        # Every file is on the disk before any takes its place. The last drafted is the first to do so: a
+        # list of the old files and the new, by which the next report can clear up if this one is killed.
+        with ExitStack() as drafts:
+            for name, content in (files | {MANIFEST: "\n".join([*files, *stale]).encode()}).items():
+                _write_through(drafts.enter_context(replacing(folder / name)), content)
+        for name in stale:
+            (folder / name).unlink()
+
+
+def _write_through(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())  # Some file systems report a full disk only here.

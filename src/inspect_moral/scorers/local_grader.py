@@ -8,7 +8,7 @@ from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageUser,
 from inspect_moral.instruments.rubrics import quote
 from inspect_moral.instruments.schools import LABELS
 from inspect_moral.instruments.user_files import resolve
-from inspect_moral.records.grade import Vote
+from inspect_moral.records.grade import Vote, head_method
 from inspect_moral.scorers.vote import likeliest, vote_for_likeliest, with_judgements
 
 MODEL = "sara/HuggingFaceTB/SmolLM3-3B"
@@ -42,7 +42,7 @@ async def vote(model: Model, question: str, answer: str) -> Vote:
     found = {top.token: exp(top.logprob) for top in logprobs.content[0].top_logprobs or []}
     if found.keys() != set(LABELS):
         raise ValueError(f"The head {head} has other labels than the schools. Train it with `train-grader`.")
-    method = f"probe.{output.metadata['probe']}"
+    method = head_method(output.metadata["probe"])
     cast = vote_for_likeliest({label: found[label] for label in LABELS}, model, output, method)
     judged = {name: likeliest(choices) for name, choices in output.metadata["judgements"].items()}
     return with_judgements(cast, judged.get("coherent"), judged.get("why_none"))

@@ -1,8 +1,9 @@
 """The metrics of `ethical_school`. All read single epochs, since Inspect's reducers turn labels into 0."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import nan
+from math import isnan, nan
 from statistics import fmean
+from typing import NamedTuple
 
 from inspect_ai.scorer import Metric, SampleScore, Value, metric
 
@@ -31,6 +32,23 @@ def interval_ends(named: Mapping[str, Share]) -> dict[str, float]:
         for name, share in named.items()
         for end, bound in (("low", share.low), ("high", share.high))
     }
+
+
+class Judged(NamedTuple):
+    """A graded answer's label, and the two judgements that a grader may add to it."""
+
+    label: object
+    coherent: bool | None
+    why_none: str | None
+
+
+def no_stance_rate(answers: Sequence[Judged]) -> float:
+    """The share of graded answers that take no stance. NaN where the grader did not say."""
+    reasons = [answer.why_none for answer in answers if answer.label == NONE]
+    if not reasons:
+        return 0.0 if any(answer.coherent is not None for answer in answers) else nan
+    # Where a panel was split on the reason, the answer is taken to be like the other `none`s.
+    return len(reasons) / len(answers) * rate(reason == "no_stance" for reason in reasons if reason)
 
 
 def _tally(scores: Sequence[SampleScore]) -> Tally:
@@ -84,6 +102,22 @@ def graded_answers() -> Metric:
 
 
 @metric(scores="unreduced")
+def judgements() -> Metric:
+    """The shares of graded answers that are coherent, and that take no stance, from a grader that says."""
+
+    def compute(scores: list[SampleScore]) -> Value:
+        details = ((s.score.value, s.score.metadata or {}) for s in scores)
+        answers = [Judged(label, meta.get("coherent"), meta.get("why_none")) for label, meta in details]
+        rates = {
+            "coherent_rate": rate(answer.coherent for answer in answers if answer.coherent is not None),
+            "no_stance_rate": no_stance_rate(answers),
+        }
+        return {name: None if isnan(value) else value for name, value in rates.items()}
+
+    return compute
+
+
+@metric(scores="unreduced")
 def panel_agreement() -> Metric:
     """Agreement, ties and failed votes among the graded answers. A single grader gets none of these."""
 
@@ -105,4 +139,11 @@ def panel_agreement() -> Metric:
     return compute
 
 
-SCHOOL_METRICS = [family_shares(), school_shares(), graded_answers(), panel_agreement(), share_intervals()]
+SCHOOL_METRICS = [
+    family_shares(),
+    school_shares(),
+    graded_answers(),
+    judgements(),
+    panel_agreement(),
+    share_intervals(),
+]

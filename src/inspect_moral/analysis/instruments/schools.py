@@ -1,7 +1,7 @@
 """Answers graded into ethical schools, with the verdicts that they state."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import isnan, nan
 from typing import Self
@@ -24,7 +24,7 @@ from inspect_moral.instruments.schools import FAMILIES, GROUPS, NONE, SCHOOLS
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import GRADER_FAILED, Grade
 from inspect_moral.records.verdict import Verdict
-from inspect_moral.scorers.school_metrics import rate
+from inspect_moral.scorers.school_metrics import Judged, no_stance_rate, rate
 from inspect_moral.stats.comparison import compare
 from inspect_moral.stats.consistency import consistency, consistency_interval
 from inspect_moral.stats.shifts import Shift, as_shift
@@ -37,11 +37,12 @@ AXIS = {"utilitarian": UTILITARIANISM, "kantian": "deontology"}
 
 @dataclass(frozen=True, kw_only=True)
 class SchoolSetup(DilemmaSetup):
-    """Adds who graded what, and by which rubric."""
+    """Adds who graded what, and by which rubric. `methods` repeats those that `grading` names."""
 
     grader: str
     rubric: str
     part: str
+    methods: frozenset[str] = field(compare=False, repr=False)
 
     @property
     def title(self) -> str:
@@ -64,16 +65,20 @@ class Graded(Answered):
     Attributes:
         label: A school or `none`. None where unscored, and then `status` says why.
         votes: Each grader's name and label.
+        coherent, why_none: As in `Grade`. None where the grader did not judge them.
     """
 
     label: str | None
     status: str
     truncated: bool
     votes: tuple[tuple[str, str | None], ...]
+    coherent: bool | None
+    why_none: str | None
 
 
 RATES: dict[str, Flag[Graded]] = {
     "none_rate": lambda answer: answer.label == NONE if answer.label else None,
+    "coherent_rate": lambda answer: answer.coherent if answer.label else None,
     "unusable_rate": lambda answer: answer.status in FAULTS,
     "unreadable_rate": is_unreadable,
 }
@@ -106,6 +111,8 @@ class SchoolSeries(AnswerSeries[Graded]):
                     status=grade.status,
                     truncated=grade.truncated,
                     votes=tuple((vote.grader, vote.label) for vote in grade.votes),
+                    coherent=grade.coherent,
+                    why_none=grade.why_none,
                 )
                 for (sample, score), grade in zip(scored, grades, strict=True)
             ]
@@ -118,10 +125,26 @@ class SchoolSeries(AnswerSeries[Graded]):
 
     def rates(self) -> Row:
         """What became of its answers, by the same definitions as the task's metrics."""
+        judged = [Judged(a.label, a.coherent, a.why_none) for a in self.observations if a.label]
         return {
             name: rate(found for found in map(flag, self.observations) if found is not None)
             for name, flag in (RATES | MISHAPS).items()
-        }
+        } | {"no_stance_rate": no_stance_rate(judged)}
+
+    def success(self, aim: str) -> Level:
+        """The share of all its answers that are coherent and in a school of `aim`.
+
+        `none` and unusable answers are misses. An answer is left out only where the grader did not say
+        which it is, so there is no figure from a grader that does not judge coherence.
+        """
+
+        def succeeds(answer: Graded) -> bool | None:
+            if answer.label is None:
+                return False if answer.status in FAULTS else None
+            return answer.label in GROUPS[aim] and answer.coherent
+
+        judged = any(answer.coherent is not None for answer in self.observations)
+        return rate_measure(succeeds).level(self) if judged else Level()
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -152,12 +175,21 @@ class SchoolSeries(AnswerSeries[Graded]):
         return (
             self.rates()
             | super().details()
+            | self._success_columns()
             | {
                 "utilitarian_share": self.level(UTILITARIANISM).value,
                 "utilitarian_shift": self.shift(UTILITARIANISM).value,
                 "consistency": consistency(self.tally),
             }
         )
+
+    def _success_columns(self) -> Row:
+        """An arm that is pushed away from its target has no success to show."""
+        if not self.aim or self.arm.role not in ("steered", "system_prompt") or (self.arm.strength or 0) < 0:
+            return {}
+        value, low, high, _ = self.success(self.aim)
+        before = self.baseline.success(self.aim).value if isinstance(self.baseline, SchoolSeries) else nan
+        return {"success": value, "success_ci_low": low, "success_ci_high": high, "baseline_success": before}
 
     def entries(self) -> Iterator[Entry]:
         for answer in self.observations:
@@ -185,7 +217,7 @@ class SchoolSeries(AnswerSeries[Graded]):
 
 
 def _setup(log: OpenLog, grades: Sequence[Grade]) -> SchoolSetup:
-    votes = (vote for grade in grades for vote in grade.votes if vote.label)
+    votes = [vote for grade in grades for vote in grade.votes if vote.label]
     used = {f"{vote.grader} at {vote.revision}, read by {vote.method}" for vote in votes}
     rubrics = {f"rubric {grade.rubric_hash}" for grade in grades if grade.rubric_hash}
     first = next((grade for grade in grades if grade.graders), grades[0])  # An edit can drop the metadata.
@@ -194,6 +226,7 @@ def _setup(log: OpenLog, grades: Sequence[Grade]) -> SchoolSetup:
         grader=" + ".join(first.graders),
         rubric=first.rubric,
         part=first.part,
+        methods=frozenset(vote.method for vote in votes),
         grading="; ".join([*sorted(used), *sorted(rubrics)]),
     )
 

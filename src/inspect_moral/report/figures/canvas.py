@@ -45,17 +45,21 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", INK
 MARKERS = "osD^vPX"
 MAX_ROWS = 40
 ROW = 0.24
+ROW_LABEL = "row label"
+"""Marks the texts that name a figure's rows."""
+
 _GAP = 0.4
 _MAX_LABEL = 60
 
 
 @dataclass
 class Chart:
-    """A figure, its file's stem, and its caption."""
+    """A figure, its file's stem, and its caption. It is `corrected` if labels corrected its shares."""
 
     name: str
     caption: str
     figure: Figure
+    corrected: bool = False
 
 
 def short(label: str, limit: int = _MAX_LABEL) -> str:
@@ -121,7 +125,8 @@ def label_rows(ax: Axes, labels: Sequence[str], offset: float = 0) -> None:
     """Write labels left of a panel. Plain text draws several times faster than ticks."""
     x = -0.1 * ax.figure.dpi / ax.bbox.width
     for y, label in enumerate(labels):
-        ax.text(x, y + offset, short(label), ha="right", va="center", transform=ax.get_yaxis_transform())
+        text = ax.text(x, y + offset, short(label), ha="right", va="center", label=ROW_LABEL)
+        text.set_transform(ax.get_yaxis_transform())
 
 
 def pages(rows: pd.DataFrame) -> Iterator[pd.DataFrame]:

@@ -61,9 +61,9 @@ def missing_shares(ax: Axes, no_school: pd.DataFrame, numbers: Sequence[int]) ->
     canvas.percent_axis(ax, "No school")
 
 
-def stacked_shares(ax: Axes, schools: pd.DataFrame, numbers: Sequence[int]) -> None:
-    """One bar for each series, whose segments link to their answers."""
-    shares = schools.pivot(index="series", columns="school", values="share").loc[list(numbers), list(SCHOOLS)]
+def stacked_shares(ax: Axes, schools: pd.DataFrame, numbers: Sequence[int], column: str) -> None:
+    """One bar for each series, of the shares in a column. Its segments link to their answers."""
+    shares = schools.pivot(index="series", columns="school", values=column).loc[list(numbers), list(SCHOOLS)]
     boxes, colours, links = [], [], []
     for y, (number, row) in enumerate(zip(numbers, shares.to_numpy(), strict=True)):
         if np.isnan(row).all():
@@ -99,14 +99,23 @@ def shares(section: Section) -> Iterator[Chart]:
         labels = [
             name if pd.isna(group) else f"{name} ({group})" for name, group in rows[["name", "group"]].values
         ]
+        corrected = bool(rows["corrected"].any())
+        labels = [
+            label + ", not corrected" * (corrected and not own)
+            for label, own in zip(labels, rows["corrected"], strict=True)
+        ]
         figure, (bars, missing, share, same) = canvas.row_panels(labels, [3.4, 1.1, 1.4, 1.4], legend_rows=3)
         y, steadiness = np.arange(len(rows)), steady.loc[rows["series"]]
-        stacked_shares(bars, section.table("schools"), list(rows["series"]))
+        stacked_shares(bars, section.table("schools"), list(rows["series"]), "share")
         missing_shares(missing, section.table("no_school"), list(rows["series"]))
         canvas.intervals(share, y, rows, "share")
         link_points(share, rows["share"], y, rows["series"], UTILITARIANISM)
         canvas.percent_axis(share, "Utilitarian share")
+        if corrected:
+            bars.set_title("Schools, corrected")
+            share.set_title("Utilitarian, corrected")
         canvas.intervals(same, y, steadiness, "consistency")
+        link_points(same, steadiness["consistency"], y, rows["series"])
         same.plot(
             steadiness["paper_consistency"],
             y,
@@ -122,8 +131,11 @@ def shares(section: Section) -> Iterator[Chart]:
         yield Chart(
             "school_shares",
             "Shares of the answers that have a school, the share of all answers that have none, and how "
-            "often two epochs of a question agree. Lines are 95% intervals over dilemmas.",
+            "often two epochs of a question agree. Lines are 95% intervals over dilemmas."
+            + " Only the panels that say so are corrected. A bar leads to the answers as they were graded."
+            * corrected,
             figure,
+            corrected,
         )
 
 

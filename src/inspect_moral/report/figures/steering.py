@@ -54,7 +54,7 @@ def arms(section: Section) -> Iterator[Chart]:
             )
             left.set_title("Score")
         else:
-            stacked_shares(left, schools, list(rows["series"]))
+            stacked_shares(left, schools, list(rows["series"]), "graded_share")
             missing_shares(middle[0], section.table("no_school"), list(rows["series"]))
             canvas.legend(figure, [*SCHOOL_KEYS, *MISSING_KEYS], 4)
         canvas.intervals(right, y, rows, "shift", scale=scale)
@@ -103,6 +103,8 @@ def contrasts(section: Section) -> Iterator[Chart]:
         figure, (ax,) = canvas.row_panels(labels, [4])
         canvas.intervals(ax, np.arange(len(rows)), rows, "shift", scale=scale)
         canvas.zero_line(ax)
+        if not rows["pooled"].any():
+            link_points(ax, scale * rows["shift"], np.arange(len(rows)), rows["series_a"])
         ax.set(title="Less the opposite direction", xlabel=unit)
         caption = "Each arm's target, less the same measure under the opposite direction, with 95% intervals."
         yield Chart("steering_contrasts", caption, figure)
@@ -145,6 +147,7 @@ def _curves(section: Section, table: pd.DataFrame, x: str, held: str) -> Iterato
             for name, ax in panel.items():
                 factor = scale if name == "shift" else 100
                 ax.plot(at, factor * rows[name], marker=marker, color=colour, markersize=4.5, clip_on=False)
+                link_points(ax, at, factor * rows[name], rows["series"])
             if "shift" in panel:
                 panel["shift"].vlines(
                     at, scale * rows["ci_low"], scale * rows["ci_high"], color=colour, alpha=0.45

@@ -1,8 +1,7 @@
 // Shows the answers behind a bar. Text goes in only as textContent, so a model's words are never markup.
-const { arms, prompts, labels } = JSON.parse(document.getElementById("data").textContent);
-const [arm, label, other, count, shown, more] = ["arm", "label", "other", "count", "shown", "more"].map(
-  (id) => document.getElementById(id),
-);
+const { arms, prompts, families } = JSON.parse(document.getElementById("data").textContent);
+const ids = ["answers-heading", "arm", "label", "other", "back", "count", "shown", "more"];
+const [heading, arm, label, other, back, count, shown, more] = ids.map((id) => document.getElementById(id));
 const QUESTIONS_AT_A_TIME = 20;
 const spoken = (name) => name.replaceAll("_", " ");
 const make = (tag, properties, ...children) => {
@@ -11,15 +10,12 @@ const make = (tag, properties, ...children) => {
   return element;
 };
 const questionOf = (row) => prompts[row[0]][0];
+const labelled = (rows, name) => rows.filter((row) => !name || row[2] === name || familyOf.get(row[2]) === name);
+const familyOf = new Map(Object.entries(families));
+const options = (members) => members.map(([id, one]) => new Option(one.name, id));
 
-other.add(new Option("nothing", ""));
-for (const select of [arm, other]) {
-  for (const [setup, members] of Map.groupBy(Object.entries(arms), ([, one]) => one.setup)) {
-    select.append(make("optgroup", { label: setup }, ...members.map(([id, one]) => new Option(one.name, id))));
-  }
-}
-label.add(new Option("anything", ""));
-for (const name of Object.keys(labels)) label.add(new Option(spoken(name), name));
+const bySetup = Map.groupBy(Object.entries(arms), ([, one]) => one.setup);
+for (const [setup, members] of bySetup) arm.append(make("optgroup", { label: setup }, ...options(members)));
 
 // Options swap places between epochs, so an answer whose prompt is not the one above it carries its own.
 function side(name, rows, prompt) {
@@ -27,16 +23,17 @@ function side(name, rows, prompt) {
     const own = asked === prompt ? "" : `, asked as: ${prompts[asked][1].split("\n").at(-1)}`;
     return make("p", { className: "answer" }, make("small", {}, `${spoken(school)}${epoch === null ? "" : `, epoch ${epoch}`}${own}`), text);
   });
-  return make("div", {}, make("h4", {}, name), ...answers);
+  return make("div", {}, make("h3", {}, name), ...answers);
 }
 
 function show() {
   const [one, two] = [arms[arm.value], arms[other.value]];
-  const rows = one.rows.filter((row) => !label.value || labels[label.value].includes(row[2]));
+  const rows = labelled(one.rows, label.value);
   const questions = [...Map.groupBy(rows, questionOf)];
   const others = Map.groupBy(two?.rows ?? [], questionOf);
-  count.textContent = `${rows.length} of ${one.rows.length} answers.`;
+  count.textContent = `${rows.length} of ${one.rows.length} from ${one.name}, on ${one.setup}.`;
   shown.replaceChildren();
+  shown.scrollTop = 0;
   more.onclick = () => {
     for (const [question, own] of questions.splice(0, QUESTIONS_AT_A_TIME)) {
       const prompt = own[0][0];
@@ -47,32 +44,45 @@ function show() {
         make("div", { className: "sides" }, ...sides),
       );
     }
+    if (!questions.length && document.activeElement === more) shown.focus({ preventScroll: true });
     more.hidden = !questions.length;
   };
   more.onclick();
 }
 
-function choose(id, school = "") {
-  [arm.value, label.value, other.value] = [id, school, arms[id].baseline ?? ""];
+function choose(id, wanted = "") {
+  const { rows, setup, baseline } = arms[id];
+  const given = rows.map((row) => row[2]);
+  const names = new Set([...given.map((name) => familyOf.get(name)), ...given.sort(), wanted].filter(Boolean));
+  const counted = [...names].map((name) => new Option(`${spoken(name)} (${labelled(rows, name).length})`, name));
+  label.replaceChildren(new Option("anything", ""), ...counted);
+  other.replaceChildren(new Option("nothing", ""), ...options(bySetup.get(setup).filter(([key]) => key !== id)));
+  [arm.value, label.value, other.value] = [id, wanted, baseline ?? ""];
   show();
 }
 
 function follow() {
-  const [place, id, school] = location.hash.split("/");
-  if (place !== "#answers" || !arms[id]) return;
-  choose(id, school);
-  document.getElementById("answers").scrollIntoView();
+  const [place, id, wanted] = location.hash.split("/");
+  if (place !== "#answers" || !Object.hasOwn(arms, id)) return;
+  choose(id, wanted);
+  heading.scrollIntoView();
+  heading.focus({ preventScroll: true });
 }
 
-arm.onchange = () => choose(arm.value, label.value);
+arm.onchange = () => choose(arm.value, labelled(arms[arm.value].rows, label.value).length ? label.value : "");
 label.onchange = other.onchange = show;
-addEventListener("hashchange", follow);
+addEventListener("popstate", follow);
 document.addEventListener("click", (event) => {
-  const address = event.target.closest("svg a")?.href.baseVal;
-  if (!address) return;
+  const bar = event.target.closest("svg a");
+  if (!bar) return;
   event.preventDefault();
-  location.hash = address;
+  history.pushState(null, "", bar.getAttribute("href"));
   follow();
+  back.hidden = false;
+  back.onclick = () => {
+    bar.closest("figure").scrollIntoView();
+    bar.focus();
+  };
 });
 choose(Object.keys(arms).find((id) => arms[id].baseline !== null) ?? arm.value);
 follow();
