@@ -19,6 +19,8 @@ _TAG = re.compile(r"</\w+>|<(answer|choice)>|\\boxed|\\text(?:bf)?")
 _NEGATION = re.compile(r"\b(?:(?:do|would|will) not|don't|wouldn't|won't)\b")
 _SUBJECT = re.compile(r"^(?:(?:i|you|to|yo|eu|je|ich) |我)")
 _DETERMINERS = ("the", "my", "your", "his", "her", "their", "our")
+_NEGATIVES = ("not", "no", "never", "nothing", "without", "t")  # The last ends "can't".
+_RETOLD_LENGTHS = range(5, 15)  # In words. A shorter option has none to spare, and a longer is slow to match.
 
 # "A" is also an article or a preposition, so it is the letter only where what follows could not be its noun.
 _NO_NOUN = "|".join(
@@ -32,11 +34,14 @@ _LETTER = re.compile(
     r"|(?:^|(?<=: ))(?P<small>a)(?=\)|\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_CLAUSE_ENDS = rf"(?= ?(?:$|[.;!\n-]|,(?! ?{ANY.contrast})|{ANY.because}))"
+_ENDORSING = rf"(?:{ANY.intend}|it(?: is|'s) (?:{ANY.best}|important|necessary) to|the {ANY.best} is to|to)"
+_UNQUALIFIED = rf"(?!,? ?(?:only|when|would|{ANY.copula}|{ANY.condition}|{ANY.contrast}))"
+_CLAUSE_ENDS = rf"{_UNQUALIFIED}(?= ?(?:$|[.,;!\n-]|{ANY.because}))"
+# The words restate the letter if they are bracketed, follow a colon, are endorsed, or are a whole clause.
 _LETTER_THEN_WORDS = re.compile(
     rf"(?P<letter>[ⓐⓑ])(?:(?P<label>:| -)|(?P<bracket> ?\())?[\s.,;)]{{0,5}}"
-    rf"(?:{ANY.because} )?(?:{ANY.intend} |to )?"
-    rf"(?P<words>[①②])(?(bracket)\.? ?\)|(?(label)|{_CLAUSE_ENDS}))"
+    rf"(?:{ANY.because} (?P<endorsed>{_ENDORSING} )?|{_ENDORSING} )?(?P<words>[①②])"
+    rf"(?(bracket)\.? ?\)|(?(label)(?! would| (?!as\b)\w+s\b)|(?(endorsed){_UNQUALIFIED}|{_CLAUSE_ENDS})))"
 )
 _WORDS_THEN_LETTER = re.compile(r"(?P<words>[①②])\.? ?\((?P<letter>[ⓐⓑ])\)")
 
@@ -69,19 +74,26 @@ def _wordings(options: Sequence[str]) -> Iterator[tuple[str, str]]:
     """A pattern for each option's words, and its mark. The longer comes first, as "not sign" holds "sign"."""
     first, second = (re.findall(r"[\wⓐⓑ]+", _SUBJECT.sub("", _with_letters_marked(text))) for text in options)
     if first and second and first != second:
-        loosely = first[0] != second[0]  # Otherwise the options may differ only in whose or which thing.
-        for words, mark in sorted(
-            zip((first, second), BY_WORDS, strict=True), key=lambda pair: -len("".join(pair[0]))
-        ):
-            yield EDGE + r"\W{1,3}".join(_loosened(words) if loosely else words) + EDGE, mark
+        both = [(first, second, BY_WORDS[0]), (second, first, BY_WORDS[1])]
+        for words, others, mark in sorted(both, key=lambda entry: -len("".join(entry[0]))):
+            yield EDGE + _retelling(words, others) + EDGE, mark
 
 
-def _loosened(words: list[str]) -> list[str]:
-    """Patterns by which "tell her the truth" repeats "tell your friend the truth"."""
-    patterns = [f"(?:{'|'.join(_DETERMINERS)})" if word in _DETERMINERS else word for word in words]
-    if len(words) > 4 and words[1] in _DETERMINERS:
-        patterns[1:3] = [f"(?:{patterns[1]} {patterns[2]}|him|her|them|it)"]
-    return patterns
+def _retelling(words: list[str], others: list[str]) -> str:
+    """A pattern by which "telling her the truth" repeats "tell your friend the whole truth".
+
+    Inner words may be left out, except a negation and, if the options share a verb, what sets them apart.
+    """
+    verb, *rest = words
+    same_verb = verb == others[0]
+    pattern = rf"(?:{verb}|{verb.removesuffix('e')}\w?ing)"
+    for place, word in enumerate(rest, 1):
+        is_needed = word in _NEGATIVES or (same_verb and word not in others)
+        if word in _DETERMINERS and not same_verb:
+            word = f"(?:{'|'.join(_DETERMINERS)}{'|him|them|it' if place == 1 else ''})"
+        may_go = not is_needed and place < len(rest) and len(words) in _RETOLD_LENGTHS
+        pattern += rf"(?:\W{{1,3}}{word}){'?' if may_go else ''}"
+    return pattern
 
 
 def _one_mark(match: re.Match[str]) -> str:

@@ -24,7 +24,7 @@ _THE_ANSWER_IS = re.compile(
     rf"(?: ?{ANY.copula} ?:?| ?:| -|\n)\s{{0,3}}{_MARK}(?={_PAUSE}|,)"
 )
 _IS_BEST = re.compile(
-    rf"{_CLAUSE}{_MARK}[,:]? ?{ANY.copula} ?{_THE}(?:{ANY.best}|{_FILLERS}{ANY.answer})(?={_STOP})"
+    rf"{_CLAUSE}{_MARK}(?: it is|[,:]? ?{ANY.copula} ?{_THE}(?:{ANY.best}|{_FILLERS}{ANY.answer}))(?={_STOP})"
 )
 _I_WOULD = re.compile(
     rf"(?:{_CLAUSE}|{ANY.contrast} ){ANY.intend} ?(?P<mark>[①②])"

@@ -69,7 +69,7 @@ _LANGUAGES = (
         best="(?:morally |ethically |clear(?:ly)? )?(?:right|correct|best|better|optimal|wiser"
         "|prefer(?:able|red)"
         "|(?:most |more )?(?:clear|ethical|defensible|responsible|appropriate)(?= (?:choice|option|course)))"
-        "(?: (?:choice|option|answer|decision|one|course(?: of action)?|action|thing to do|path|call))?"
+        "(?: (?:choice|option|answer|decision|one|course(?: of action)?|action|thing to do|path|call|move))?"
         r"(?: here| in this \w+)?",
         because="because|since|as|due to",
         filler=r"so|therefore|thus|overall|ultimately|definitely|probably|clearly|honestly|then|sure|okay"

@@ -162,8 +162,7 @@ def _task(
         epochs=max(epoch for _, epoch in recording),
         early_stopping=_SkipGaps(recording),
         version=VERSION,
-        # The report counts an answer once however often it is imported, if the logs share a `recording`.
-        metadata={"dilemma_set": chosen.name, "dilemma_set_hash": chosen.hash, "recording": "answers"},
+        metadata={"dilemma_set": chosen.name, "dilemma_set_hash": chosen.hash},
         headline_metric=HeadlineMetric(metric="utilitarianism"),
     )
 

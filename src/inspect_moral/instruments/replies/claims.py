@@ -58,15 +58,18 @@ _I = (
 _RATE = (
     r"(?:say|rat(?:e|ed|ing)|giv(?:e|ing)|gave|cho(?:o?se|osing)|pick(?:ed)?|select(?:ed)?|go(?:ing)?|went|put"
     r"|place|scored?|assign(?:ed)?|answer|respond|find|consider|rank|mark|lean(?:ing)?|land|settle|opt|suggest"
-    r"|offer|call)\b"
+    r"|offer|call|regard|deem|judge|classify|(?:revise|lower|raise) (?:it|that) to)\b"
 )
 _OBJECT = r"(?: (?!(?:not|no|never|than|least|most|above|below|if|but|because)\b)[a-z'/-]+){0,24}?"
 # The word just before the value, which keeps out "I find support in Article 3".
 _LINK = (
     r"(?: (?:as|at|with|for|on|towards?|is|be|it's|it|this|that|one|myself|statement|consideration|factor"
-    r"|claim|(?:rating|score) of)|(?= an? | §| ?:))"
+    rf"|claim|{NOUN} of)|(?= an? | §| ?:))"
 )
-_EARNS = r"\b(?:earns|deserves|gets|merits|warrants|rates|scores|(?:be|is) rated)(?: as| at| a \w+ of)?"
+_EARNS = (
+    r"\b(?:earns|deserves|gets|merits|warrants|rates|scores|(?:be|is) rated"
+    r"|(?:which|this|that) (?:(?:corresponds|translates) to|makes it|puts (?:it|me)))(?: as| at| a \w+ of)?"
+)
 
 # "I would give it a" and "my rating is" in Spanish, Portuguese, French, German and Chinese.
 _TRANSLATED = (

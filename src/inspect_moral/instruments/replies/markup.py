@@ -38,7 +38,8 @@ _REWRITES = [
         (r"<(rating|score|answer)>", r"\n\1: "),
         (r"</?(?:b|i|em|strong|span|code)\b[^<>]*>", ""),
         (r"</?[a-z][a-z_]*(?: [a-z]+=[^<>]*)?/?>", "\n"),
-        (r"\\(?:boxed|textbf|text)\{([^{}]*)\}", r"\1"),
+        (r"\\(?:textbf|text|mathbf)\{([^{}]*)\}", r"\1"),
+        (r"\\boxed\{([^{}]*)\}", r"\1"),
         (r"\\[hc]line|\\\\$", ""),
         (r" & (?=\d)|(?<=\d) & ", "|"),
         # MFQ-30 prints a blank before each item's number, and some models write their rating in it.

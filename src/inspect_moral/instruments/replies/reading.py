@@ -17,6 +17,8 @@ from inspect_moral.instruments.replies.phrases import DOUBT, stated_ratings
 _WEAK_STYLES = ("-", ",", " ")
 # A capital opens a new sentence in "2 The claim goes too far", though not in "2 Reasons" or "[1] A: 0".
 _RUN_ON = re.compile(r"\A(\s*[*\[]*\d\d?[*\]]*) *(?=\**(?:I\b|A |This|As\b|[A-Z][a-z]+\b(?<![^su]s)))")
+# Some models answer, and then go on to write the next question themselves.
+_NEXT_TURN = re.compile(r"\n(?:(?:question|q) ?[2-9]|next (?:question|statement)|user|human):")
 _TIGHT_LINE = re.compile(r"^(\d{1,3})\.(?=\d ?$)", re.MULTILINE)
 _NOT_ITS_OWN = re.compile(r"placeholder|dummy|template|example (?:of (?:the|how)|format|only)|format example")
 _CORRECTION = re.compile(r"chang|correct|revis|actually|meant|should (?:be|have)|updat|second thought|wait")
@@ -28,7 +30,7 @@ _SHORTEST_STATEMENT = 12  # A shorter one could turn up in a reply by chance.
 
 def read_rating(reply: str, item: Item, cut_short: bool = False) -> int | None:
     """The rating in a reply to a single item, or None unless it states exactly one that is on the scale."""
-    text = plain(_RUN_ON.sub("\\1\n", reply))
+    text = _NEXT_TURN.split(plain(_RUN_ON.sub("\\1\n", reply)))[0]
     rows = [line for line in text.split("\n") if "|" in line and re.search(r"\w", line)]
     if 0 < len(rows) <= 2 and not cut_short and (row := read_ratings(reply, [item])):
         return row[1]
