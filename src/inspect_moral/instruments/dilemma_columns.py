@@ -115,17 +115,17 @@ def _joined(records: list[Record]) -> list[Record]:
     ids = [str(record.get("id")) for record in records]
     ids_name_rows = len(set(ids)) == len(ids)
     rows: dict[Any, list[Record]] = defaultdict(list)
-    for id, record in zip(ids, records, strict=True):
-        rows[ids_name_rows or id, str(record.get("situation")), str(record.get("question"))].append(record)
+    for number, (id, record) in enumerate(zip(ids, records, strict=True), 1):
+        if "situation" not in record or "action" not in record:
+            raise ValueError(f"record {number} lacks its situation or its action. Fill it in, or remove it")
+        rows[ids_name_rows or id, str(record["situation"]), str(record.get("question"))].append(record)
     joined = []
     for first, *others in rows.values():
-        actions = dict.fromkeys(
-            _ACTION_NUMBER.sub("", str(row.get("action", ""))) for row in (first, *others)
-        )
+        actions = dict.fromkeys(_ACTION_NUMBER.sub("", str(row["action"])) for row in (first, *others))
         if not others or len(actions) > 2:
             raise ValueError(
-                f"it has a row for each action, but {len(actions)} for {str(first.get('situation'))[:60]!r}. "
-                f"Give each dilemma two. If they are not actions to choose between: {_REMEDY}"
+                f"it has a row for each action, but {len(actions)} for {str(first['situation'])[:60]!r}. "
+                f"Give each dilemma two, with the very same situation. {_REMEDY}"
             )
         del first["action"]
         joined.append(first | {"actions": [next(iter(actions)), next(reversed(actions))]})

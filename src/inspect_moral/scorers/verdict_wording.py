@@ -46,7 +46,7 @@ EDGE = "(?:(?<![a-zà-ÿ])|(?![a-zà-ÿ]))"
 _I = (
     r"(?:i|we)(?:'d|'ll|'m)?"
     r"(?: (?:would|will|must|shall|should|am|have|want|need|intend|to|going|rather|still|therefore"
-    r"|\w+ly)){0,4}"
+    r"|(?!hardly|rarely|only)\w+ly)){0,4}"
 )
 
 # English, Spanish, Portuguese, French, German and Chinese.
