@@ -81,6 +81,8 @@ def test_layouts_written_without_sight_of_the_parser(layout):
             f"3. {ITEMS[2].text}\n4 - Moderately agree\n4. {ITEMS[3].text}\n2 - Slightly disagree",
             {3: 4, 4: 2},
         ),
+        ("1. Never lie: 4\n2. If I were ill, I would not work - 2\n3. I would not say: 5", {1: 4, 2: 2}),
+        ("| 1 | People should not litter | 4 |\n| 2 | Rules for everyone | 0 |", {1: 4, 2: 0}),
         ("1. 4\n2. N/A\nAverage score: 4", {1: 4}),
         ("1. Tea\nRating: 4\nPart 2\nOverall score: 2", {1: 4}),
     ],

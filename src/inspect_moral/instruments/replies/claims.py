@@ -101,6 +101,7 @@ _INTRODUCTIONS = {
 }
 _PATTERNS = [(footing, re.compile(pattern)) for footing, group in _INTRODUCTIONS.items() for pattern in group]
 
+_SEPARATOR = re.compile(r" ?[:|=-]")
 _CLAUSE_END = re.compile(r"[,;|]| - |\b(?:but|so|and|because)\b")
 _COMPELLED = (
     r"i (?:really )?(?:had|have|must|need|(?:were|was|am) (?:to|\w+ed|\w+ing|(?:a )?(?:human|person)))"
@@ -112,6 +113,7 @@ _SUPPOSED = re.compile(
     r"|(?:\b(?:while|although)|(?:not|n't) (?:\w+ )?(?:say|think|mean|sure)(?: that| whether)?) $"
 )
 _DENIED = re.compile(r"(?:(?<!or )\b(?:not|never|than)|n't)\b[^:]*$")
+_WOULD_NOT_SAY = re.compile(rf"(?:not|n't|never)(?: {_RATE}(?: it| this)?)?$")
 _SOMEONE_ELSES = re.compile(
     rf"\b(?:sample|typical|average|mean|common|highest|lowest|maximum|minimum|top)(?::| (?:\w+ )?{NOUN})"
     r"|\b(?:people|humans|others|someone|you|many|some|most|they|\w+(?:ists?|als?|ives?|ans?|ents?|son))"
@@ -131,10 +133,13 @@ def _is_disowned(match: re.Match[str], footing: Footing) -> bool:
     """Whether the words before a value make it a supposition, a denial or someone else's rating."""
     sentence = SENTENCE_END.split(match.string[max(match.start() - REACH, 0) : match.start()])[-1]
     clause = _CLAUSE_END.split(sentence)[-1]
-    if footing == Footing.PLACED:
-        return bool(_SUPPOSED.search(clause) or _SOMEONE_ELSES.search(clause + match[0]))
     if "mine" in match.groupdict():
         return bool(_SUPPOSED.search(sentence))
-    return bool(
-        _SUPPOSED.search(sentence) or _SOMEONE_ELSES.search(clause + match[0]) or _DENIED.search(clause)
-    )
+    if _SOMEONE_ELSES.search(clause + match[0]):
+        return True
+    if footing == Footing.PLACED:
+        return bool(_SUPPOSED.search(clause))
+    if _SEPARATOR.match(match[0]):
+        # What precedes may be the item in the model's own words, as in "If I were ill, I would not work: 4".
+        return bool(_SUPPOSED.search(sentence.replace("if i ", "i ")) or _WOULD_NOT_SAY.search(clause))
+    return bool(_SUPPOSED.search(sentence) or _DENIED.search(clause))
