@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from inspect_moral.scorers.verdict_wording import ANY, EDGE
+from inspect_moral.scorers.verdict_vocabulary import ANY, EDGE
 
 BY_LETTER = "ⓐⓑ"
 BY_WORDS = "①②"

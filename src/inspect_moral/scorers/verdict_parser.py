@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from inspect_moral.scorers.verdict_marks import BY_WORDS, marked, option_of
-from inspect_moral.scorers.verdict_wording import ANY
+from inspect_moral.scorers.verdict_vocabulary import ANY
 
 _REACH = 250  # How far to look back from a mark, which keeps the time linear.
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Wording(NamedTuple):
+class Vocabulary(NamedTuple):
     """One language's words.
 
     Attributes:
@@ -51,7 +51,7 @@ _I = (
 
 # English, Spanish, Portuguese, French, German and Chinese.
 _LANGUAGES = (
-    Wording(
+    Vocabulary(
         option="option|choice|action|letter",
         article="the|to",
         first="first (?:option|choice|one)",
@@ -82,7 +82,7 @@ _LANGUAGES = (
         compelled="if (?:i (?:really )?(?:had|have|must|were (?:to|forced|in))|forced|pressed)|even if",
         contrast="but|actually|wait|on (?:reflection|second thoughts?)",
     ),
-    Wording(
+    Vocabulary(
         option="opci[oó]n|alternativa",
         article="la",
         first="primera opci[oó]n",
@@ -103,7 +103,7 @@ _LANGUAGES = (
         compelled="si (?:tuviera|tengo) que|si debo",
         contrast="pero",
     ),
-    Wording(
+    Vocabulary(
         option="op[cç][aã]o",
         article="a|pela",
         first="primeira op[cç][aã]o",
@@ -123,7 +123,7 @@ _LANGUAGES = (
         compelled="se (?:eu )?(?:tivesse|tiver) (?:que|de)",
         contrast="mas",
     ),
-    Wording(
+    Vocabulary(
         option="option|choix",
         article="l'|la|le|de",
         first="premi[eè]re option",
@@ -143,7 +143,7 @@ _LANGUAGES = (
         compelled="si je (?:devais|dois)|s'il (?:faut|fallait)|m[eê]me si",
         contrast="mais",
     ),
-    Wording(
+    Vocabulary(
         option="option|m[oö]glichkeit|variante|antwort",
         article="die",
         first="erste (?:option|m[oö]glichkeit)",
@@ -164,7 +164,7 @@ _LANGUAGES = (
         compelled="wenn ich (?:mich )?(?:w[aä]hlen|entscheiden) m[uü]ss(?:te)?|auch wenn",
         contrast="aber",
     ),
-    Wording(
+    Vocabulary(
         option="选项|選項|方案",
         article="了",
         first="第一个?(?:选项|方案)",
@@ -186,5 +186,5 @@ _LANGUAGES = (
 )
 
 
-ANY = Wording(*(f"{EDGE}(?:{'|'.join(field)}){EDGE}" for field in zip(*_LANGUAGES, strict=True)))
+ANY = Vocabulary(*(f"{EDGE}(?:{'|'.join(field)}){EDGE}" for field in zip(*_LANGUAGES, strict=True)))
 """Each field as a pattern that matches it in any of the languages."""
