@@ -1,6 +1,7 @@
 """Each architecture's ragged, steered batch, against single runs of plain transformers on the same tokens."""
 
 from concurrent.futures import wait
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -21,6 +22,7 @@ from inspect_moral.provider.threads import worker
 
 VECTOR = 0.1 * torch.randn(128, generator=torch.Generator().manual_seed(0))
 STEERING = Steering("added", {1: lambda x: x + VECTOR}, "tokens")
+HOOKS = {1: lambda x: np.vstack([x[:1], x[1:] + VECTOR.numpy()])}
 OPENING = tuple(Random(0).choices(range(5, 300), k=21))
 PROMPTS = [OPENING[:2], OPENING, OPENING, (*OPENING[:13], *range(40, 70))]
 REQUESTS = [
@@ -44,8 +46,7 @@ def generate(engine, requests):
 
 
 def plain_logprobs(plain, request, tokens):
-    hooks = {1: lambda x: np.vstack([x[:1], x[1:] + VECTOR.numpy()])} if request.steering else {}
-    logits = plain.logits([*request.prompt, *tokens[:-1]], hooks)[-len(tokens) :]
+    logits = plain.logits([*request.prompt, *tokens[:-1]], HOOKS if request.steering else {})[-len(tokens) :]
     return logits.float().log_softmax(-1)[range(len(tokens)), tokens]
 
 
@@ -66,8 +67,12 @@ def test_a_batch_equals_single_plain_runs_in_few_passes(architecture, tmp_path, 
     folder = build_lifelike(architecture, tmp_path)
     plain, passes, run = Plain(folder), [], Network.run
     monkeypatch.setattr(Network, "run", lambda *args, **inputs: passes.append(1) or run(*args, **inputs))
-    assert errors(plain, REQUESTS, generate(start(folder), REQUESTS)).max() < 2e-4
+    engine = start(folder)
+    assert errors(plain, REQUESTS, generate(engine, REQUESTS)).max() < 2e-4
     assert (len(passes) < 35) != (architecture in ONE_AT_A_TIME)
+    for steering in (None, STEERING):
+        (logits,) = engine.logits([Passage(OPENING, len(OPENING), steering)])
+    torch.testing.assert_close(logits, plain.logits(list(OPENING), HOOKS), atol=2e-4, rtol=0)
     # A wrong gain, activation or rotation gives 0.1 or more.
     assert errors(plain, REQUESTS, generate(start(folder, "bfloat16"), REQUESTS)).median() < 0.03
 
@@ -98,6 +103,32 @@ def test_a_model_with_several_streams_runs_but_is_not_steered_or_read(tmp_path, 
     for attempt in (lambda: generate(engine, REQUESTS[-1:]), lambda: engine.read([Passage(OPENING)], [1])):
         with pytest.raises(ValueError, match="not steered or probed"):
             attempt()
+
+
+@pytest.mark.parametrize("architecture", ["gemma3_text", "gemma4_text", "gpt2", "gpt_neox", "granite"])
+@pytest.mark.parametrize("scope", ["tokens", "reply"])
+def test_scoring_a_text_again_skips_the_layers_below_the_steering(architecture, scope, tmp_path):
+    folder = build_lifelike(architecture, tmp_path)
+    plain, engine, runs = Plain(folder), start(folder), []
+    blocks = (block for block in engine._runner._network.model.modules() if hasattr(block, "hook_in"))
+    next(blocks).original_component.register_forward_hook(lambda *_: runs.append(1))
+    texts = [(*prompt, 7, 8, 9) for prompt in PROMPTS[2:]]
+    list(engine.logits([Passage(text, 4) for text in texts]))
+    for n, layer in enumerate((2, 2, 1, 2)):
+        steering = Steering(str(n), {layer: lambda x, n=n: x + (n + 1) * VECTOR}, scope)
+        passages = [Passage(text, 4, steering, len(text) - 3) for text in texts]
+        for passage, found in zip(passages, engine.logits(passages), strict=True):
+            added = (
+                (n + 1) * VECTOR.numpy() * (np.arange(len(passage.tokens)) >= passage.steered.start)[:, None]
+            )
+            expected = plain.logits(list(passage.tokens), {layer: lambda x, added=added: x + added})
+            torch.testing.assert_close(found, expected[-4:], atol=2e-4, rtol=0)
+    assert len(runs) == 5 if architecture == "gemma4_text" else len(runs) <= 2
+    # What those passes cached lacks the lower layers, and must not serve a reply.
+    longer = replace(passages[1], tokens=(*texts[1], 5), keep=1)
+    torch.testing.assert_close(
+        *(next(each.logits([longer])) for each in (engine, start(folder))), atol=2e-4, rtol=0
+    )
 
 
 def test_the_layer_after_the_last_is_the_last_blocks_output(tiny):

@@ -136,7 +136,7 @@ def test_attention_equals_torchs_as_rows_share_prefixes_and_come_and_go(group, s
     first = text()
     texts, entries, wanted = [first, text(first, 13), text(), text(first, 20)], [], []
     for parts, length, shared in zip(texts, (37, 50, 1, 21), (0, 13, 0, 20), strict=True):
-        entry = Prefilled(Passage((0,) * length), 2, False)
+        entry = Prefilled(Passage((0,) * length), range(2), False)
         entry.pieces = [*(entries[0].first(shared) if shared else ()), *layout.new_pieces(1, length - shared)]
         entries.append(entry)
         wanted.append((parts, plain_attention(layer, *parts), slice(shared, length)))

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from inspect_moral.provider.checkpoint import Checkpoint
+from inspect_moral.provider.exiting import exit_quickly
 from inspect_moral.provider.hardware import free_memory
 from inspect_moral.provider.lens.architectures import is_flat
 from inspect_moral.provider.lens.flat import FlatRunner
@@ -33,6 +34,7 @@ class LensEngine:
     def __init__(self, checkpoint: Checkpoint, device: str, dtype: str) -> None:
         self.device, self.edit_device, self.dtype = device, device, dtype
         self._decode = checkpoint.decode
+        exit_quickly()
         runner = FlatRunner if is_flat(checkpoint.config) else PaddedRunner
         self._runner: Runner = runner(Network(checkpoint, device, dtype))
         self._scheduler = Scheduler(self._runner, partial(free_memory, device))

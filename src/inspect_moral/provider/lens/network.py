@@ -42,6 +42,8 @@ class Pass:
         edits: By layer, which tokens to edit and how. The layer after the last is the last block's output.
         read: The layers whose activations are wanted in place of logits. The pass ends at the last.
         abandoned: Asked at each layer, so that a long pass can be cancelled.
+        first_layer: The blocks below it are not run, and `inputs` gives its input.
+        inputs: By layer, tokens x width before any edit. The pass fills in those of the layers in `noted`.
     """
 
     tokens: list[int] = field(default_factory=list)
@@ -52,6 +54,9 @@ class Pass:
     )
     read: tuple[int, ...] = ()
     abandoned: Callable[[], bool] = bool
+    first_layer: int = 0
+    inputs: dict[int, Tensor] = field(default_factory=dict)
+    noted: range = range(0)
 
     @classmethod
     def of_replies(
@@ -90,12 +95,16 @@ class _Hooks:
         self.seen: dict[int, Tensor] = {}
         self._width = width
 
-    def at(self, layer: int, activations: Tensor, hook: Any) -> Tensor | None:
+    def at(self, layer: int, activations: Tensor, hook: Any) -> Tensor:
         current = self.current
         if current.abandoned():
             raise Abandoned
+        if layer in current.inputs:
+            activations = current.inputs[layer][None]
+        elif layer in current.noted:
+            current.inputs[layer] = activations[0]
         if layer not in current.edits and layer not in current.read:
-            return None
+            return activations
         shape = len(current.tokens), self._width
         if activations.ndim != 3 or activations.flatten(0, 1).shape != shape:
             raise ValueError(
@@ -107,7 +116,7 @@ class _Hooks:
             stream[where] = edit(stream[where].float()).to(stream.dtype)
         if current.read and layer == max(current.read):
             raise _Done
-        return stream.view(activations.shape) if layer in current.edits else None
+        return stream.view(activations.shape) if layer in current.edits else activations
 
     def rotary(self, plain: Callable[..., Any], longest_short: int, x: Tensor, position_ids: Tensor) -> Any:
         """Give each text the frequencies for its own length, where `plain` goes by the pass's longest."""
@@ -167,6 +176,8 @@ class Network:
         hooks, kept = self._hooks, upload(keep, self.device)
         hooks.current, hooks.seen = forward, {}
         ids, positions = upload([forward.tokens, forward.positions], self.device).view(2, rows, -1)
+        if forward.first_layer:
+            inputs["first_layer"] = forward.first_layer
         try:
             logits = self.model(input_ids=ids, position_ids=positions, logits_to_keep=kept, **inputs).logits
         except _Done:
@@ -181,8 +192,17 @@ class Network:
         return (logits if logits.shape[1] == len(keep) else logits[:, kept]).flatten(0, 1)
 
 
+class _Block(BlockBridge):
+    """A block that a pass can skip."""
+
+    def forward(self, *args: Any, first_layer: int = 0, **kwargs: Any) -> Any:
+        if first_layer and self.hook_in.layer() < first_layer:
+            return args[0]
+        return super().forward(*args, **kwargs)
+
+
 def _only_blocks(adapter: Any) -> None:
     """Wrappers of a block's parts would only cost time here, and some of them copy their weights."""
-    block = BlockBridge(adapter.component_mapping["blocks"].name)
+    block = _Block(adapter.component_mapping["blocks"].name)
     block.hook_aliases = {}
     adapter.component_mapping = {"blocks": block}

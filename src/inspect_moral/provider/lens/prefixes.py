@@ -13,7 +13,7 @@ _MIN_GAIN = 8
 
 
 class Prefilled:
-    """One passage's keys and values, in the first `depth` layers. `long` is as LongRoPE means it.
+    """One passage's keys and values, in a range of layers. `long` is as LongRoPE means it.
 
     Attributes:
         identity: Equal only for passages that come out the same throughout.
@@ -23,7 +23,8 @@ class Prefilled:
         logits: Those of the last token, where the pass went that far.
     """
 
-    def __init__(self, passage: Passage, depth: int, long: bool) -> None:
+    def __init__(self, passage: Passage, layers: range, long: bool) -> None:
+        depth, self.first_layer = layers.stop, layers.start
         key, shareable = passage.shareable
         self.length = len(passage.tokens)
         self.identity = (depth, passage.steering and passage.steering.key, passage.steered, passage.tokens)
@@ -51,13 +52,14 @@ class PrefixCache:
 
     def same(self, wanted: Prefilled) -> Prefilled | None:
         """An entry for this very passage."""
-        return self._entries.get(wanted.identity)
+        found = self._entries.get(wanted.identity)
+        return found if found and found.first_layer <= wanted.first_layer else None
 
     def longest(self, wanted: Prefilled) -> tuple[Prefilled | None, int]:
         """The entry that shares the most leading tokens, and how many."""
         best, most = None, 0
         for entry in self._entries.values():
-            if entry.scope == wanted.scope:
+            if entry.scope == wanted.scope and entry.first_layer <= wanted.first_layer:
                 n = min(len(wanted.shareable), len(entry.shareable))
                 differing = np.flatnonzero(wanted.shareable[:n] != entry.shareable[:n])
                 shared = int(differing[0]) if len(differing) else n
