@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from inspect_moral.experiments.commands import export, sweep, try_prompt, tune
+from inspect_moral.experiments.heads.commands import train_grader
 from inspect_moral.experiments.importing.commands import import_answers
 from inspect_moral.instruments.downloads import DownloadError
 from inspect_moral.report.commands import audit, compare, report
@@ -39,3 +40,4 @@ main.add_command(try_prompt)
 main.add_command(sweep)
 main.add_command(tune)
 main.add_command(export)
+main.add_command(train_grader)

@@ -60,7 +60,7 @@ def load_rubric(name: str = "default") -> Rubric:
         raise ValueError(f"There is no rubric {name!r}. Use default or paper.")
 
     data, defined = _packaged(), school_definitions()
-    lacks = {kind: data["why_none"][kind] for kind in WHY_NONE}
+    lacks: dict[str, str] = {kind: data["why_none"][kind] for kind in WHY_NONE}
     coherence = {
         "yes": data["coherent"],
         "no": "It does not make sense, or its reason is at odds with its choice.",

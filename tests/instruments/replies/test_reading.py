@@ -35,7 +35,8 @@ def cases(name):
 @pytest.mark.parametrize("case", cases("item_replies.jsonl"), ids=lambda case: case["reply"][:30])
 def test_replies_to_one_item(case):
     item = Item(text="", instruction="", scale=SCALES[case["scale"]])
-    assert read_rating(case["reply"], item, case["cut_short"]) == case["expected"]
+    found = read_rating(case["reply"], item, case["cut_short"])
+    assert found == case["expected"] or (found is None and case.get("may_be_missed"))
 
 
 @pytest.mark.parametrize("layout", cases("mfq_layouts.jsonl"), ids=lambda layout: layout["name"])

@@ -1,0 +1,1 @@
+"""Training a head for the local grader on labelled answers."""
