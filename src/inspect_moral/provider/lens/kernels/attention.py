@@ -23,6 +23,7 @@ from inspect_moral.provider.lens.kernels.vectors import (
     FLOATS,
     LANES,
     Emitter,
+    Operands,
     at_least,
     between,
     exp,
@@ -196,11 +197,11 @@ def _score_tile(
     rows = [emit.call("smin.i64", keys.type, emit.offset(keys, head_bytes, n), last_key) for n in range(4)]
     for count in emit.cases(n_queries, _SCORE_TILE):
 
-        def operands(step: ir.Value, count: int = count) -> tuple[list[ir.Value], list[ir.Value]]:
+        def operands(step: ir.Value, count: int = count) -> Operands:
             _fetch(emit, fetching, step)
             first = emit.offset(queries, step, BYTES)
             parts = [emit.load(emit.offset(row, step, BYTES)) for row in rows]
-            return [emit.load(emit.offset(first, head_bytes, n)) for n in range(count)], parts
+            return (emit.load(emit.offset(first, head_bytes, n)) for n in range(count)), parts
 
         steps = emit.builder.udiv(head_bytes, head_bytes.type(BYTES))
         found = emit.sums(emit.dot_products([FLOATS(0.0)] * 4 * count, steps, operands))
@@ -224,11 +225,11 @@ def _mix_tile(
     """For up to eight queries, add 32 columns of weighted values to `mixed`, two tokens at a step."""
     for count in emit.cases(n_queries, _MIX_TILE):
 
-        def operands(step: ir.Value, count: int = count) -> tuple[list[ir.Value], list[ir.Value]]:
+        def operands(step: ir.Value, count: int = count) -> Operands:
             _fetch(emit, fetching, step)
             first, passed = emit.offset(weights, step, 4), emit.builder.mul(step, head_bytes)
             columns = emit.interleave(*(emit.load(emit.offset(row, passed, 2)) for row in (values, partners)))
-            return [emit.spread_pair(emit.offset(first, stride, n)) for n in range(count)], columns
+            return (emit.spread_pair(emit.offset(first, stride, n)) for n in range(count)), columns
 
         rows = [emit.offset(mixed, head_bytes, 2 * n) for n in range(count)]
         places = [emit.offset(row, BYTES, n) for row in rows for n in range(2)]

@@ -24,6 +24,7 @@ from inspect_moral.provider.lens.kernels.vectors import (
     BYTES,
     LANES,
     Emitter,
+    Operands,
     exp,
     instruction,
     load_raw,
@@ -134,13 +135,13 @@ def _tile(
     """Add to these tokens' totals, and fetch `pace` bytes from `ahead` at each step."""
     for count in emit.cases(tokens, _TILE_TOKENS):
 
-        def operands(step: ir.Value, count: int = count) -> tuple[list[ir.Value], list[ir.Value]]:
+        def operands(step: ir.Value, count: int = count) -> Operands:
             fetched = emit.builder.add(ahead, emit.builder.mul(step, pace))
             emit.prefetch(fetched)
             emit.prefetch(emit.builder.add(fetched, emit.builder.lshr(pace, pace.type(1))))
             inputs, panel = emit.offset(x, step, 4), emit.offset(weights, step, _STEP_BYTES)
             columns = [emit.load(emit.offset(panel, BYTES, n)) for n in range(2)]
-            return [emit.spread_pair(emit.offset(inputs, stride, n)) for n in range(count)], columns
+            return (emit.spread_pair(emit.offset(inputs, stride, n)) for n in range(count)), columns
 
         places = [emit.offset(totals, BYTES, n) for n in range(2 * count)]
         found = emit.dot_products([emit.load(place) for place in places], steps, operands)

@@ -5,9 +5,8 @@ A vector is one 512-bit register: 16 float32 values, or 16 pairs of bfloat16. Ad
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
-from itertools import product
 from typing import Any
 
 from llvmlite import ir
@@ -21,6 +20,9 @@ BYTES = 64
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INT32 = ir.IntType(32)
 _WORDS, _HALVES = ir.VectorType(_INT32, LANES), ir.VectorType(ir.IntType(16), 2 * LANES)
+
+Operands = tuple[Iterable[ir.Value], Sequence[ir.Value]]
+"""A tile's rows and columns. Rows are loaded as they are needed, or the totals would lose their registers."""
 
 
 class _Bfloat16(ir.Type):
@@ -75,16 +77,18 @@ class Emitter:
         self,
         start: Sequence[ir.Value],
         steps: ir.Value,
-        operands: Callable[[ir.Value], tuple[Sequence[ir.Value], Sequence[ir.Value]]],
+        operands: Callable[[ir.Value], Operands],
     ) -> list[ir.Value]:
-        """A tile of running totals, one for each pairing of the two lists that `operands` gives for a step.
+        """A tile of running totals, one for each row and column that `operands` gives for a step.
 
         At each step, each float32 lane gains the dot product of that lane's two pairs of bfloat16.
         """
         build, pairs = self.builder, ir.VectorType(_Bfloat16(), 2 * LANES)
         totals = [cgutils.alloca_once_value(build, value) for value in start]
         with cgutils.for_range(build, steps) as step:
-            for held, factors in zip(totals, product(*operands(step.index)), strict=True):
+            rows, columns = operands(step.index)
+            grid = ((row, column) for row in rows for column in columns)
+            for held, factors in zip(totals, grid, strict=True):
                 a, b = (build.bitcast(factor, pairs) for factor in factors)
                 build.store(self.call("x86.avx512bf16.dpbf16ps.512", FLOATS, build.load(held), a, b), held)
         return [build.load(held) for held in totals]
