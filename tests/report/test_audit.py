@@ -98,7 +98,7 @@ def test_labels_correct_each_arm_by_its_own_errors(logs, filled, tmp_path):
 
 def test_every_figure_says_whether_it_is_corrected(logs, filled, tmp_path):
     output = run("report", logs, "--labels", saved(tmp_path / "s.csv", filled), "--out", tmp_path).output
-    assert "The corrected utilitarian share was 40%" in output and "Corrected by labels, " in output
+    assert "Corrected: The utilitarian share was 40%" in output and "Corrected: caa util" in output
     assert "to grade deontology as act utilitarianism" in output
     assert not pd.read_csv(tmp_path / "tables/arms.csv")["corrected"].any()
     models = pd.read_csv(tmp_path / "tables/models.csv")
@@ -106,7 +106,8 @@ def test_every_figure_says_whether_it_is_corrected(logs, filled, tmp_path):
     assert (tmp_path / "tables/models.tex").read_text().count(r"\dag") == 3
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all(
-        'class="badge' in caption for caption in re.findall("<figcaption>(.*?)</figc", page, re.DOTALL)
+        'class="badge' in caption
+        for caption in re.findall("<(?:figcaption|li)>(.*?)</(?:figc|li)", page, re.DOTALL)
     )
     assert "Confusion matrix" in page and "prediction-powered" in page
 
@@ -126,7 +127,7 @@ def test_stopping_early_is_fair_but_too_few_labels_correct_nothing(logs, filled,
     rows = filled[:8] + [row | {"label": ""} for row in filled[8:]]
     tables = load_tables(logs, labels=saved(tmp_path / "s.csv", rows))
     assert tables.confusion["n"].sum() == 8 and not tables.schools["corrected"].any()
-    assert "The uncorrected utilitarian share" in summary(tables) and "under 10 labels" in summary(tables)
+    assert "Not corrected: The utilitarian share" in summary(tables) and "under 10 labels" in summary(tables)
 
 
 @pytest.mark.parametrize(

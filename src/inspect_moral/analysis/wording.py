@@ -42,7 +42,8 @@ def bare(value: float, unit: Unit = "share") -> str:
 
 def size(value: float, unit: Unit = "share") -> str:
     """The size of a difference, with no sign or interval."""
-    return f"{100 * abs(value):.0f} points" if unit == "share" else f"{abs(value):.2f}"
+    points = f"{100 * abs(value):.0f}"
+    return f"{points} point{'s' * (points != '1')}" if unit == "share" else f"{abs(value):.2f}"
 
 
 def _with_interval(value: float, low: float, high: float, style: str, unit: str) -> str:

@@ -49,7 +49,8 @@ COLUMNS = {
         "Adjusted p",
         "digits",
         "The p-value, adjusted for the number of tests (Benjamini-Hochberg). Below 0.05 a difference "
-        "holds at a 5% false discovery rate.",
+        "holds at a 5% false discovery rate. A test speaks of these very questions, and an interval of new "
+        "ones like them, so a difference can hold while its interval spans zero.",
     ),
     "p_models": Column(
         "p over models", "digits", "A test that takes each model, not each answer, as one case."
@@ -63,7 +64,9 @@ COLUMNS = {
         "One over the mean number of schools per question, as in Tlaie (2024).",
     ),
     "none_rate": Column(
-        "No school", "share", "Graded answers that refuse, make no sense or give no moral reason."
+        "No school",
+        "share",
+        "Graded answers that refuse, take no stance, make no sense or give no moral reason.",
     ),
     "no_stance_rate": Column("No stance", "share", "Graded answers that come down on no side."),
     "coherent_rate": Column(

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from inspect_moral.analysis.effects import measure_of
 from inspect_moral.analysis.grouping import MAX_ALL_PAIRS, split
 from inspect_moral.analysis.instruments.schools import UTILITARIANISM
 from inspect_moral.analysis.wording import Unit, change, counted, level, listed, printable, spoken
@@ -31,11 +32,10 @@ _RATES = {
 
 
 def findings(section: Section) -> list[str]:
-    """A section's findings, the main one first."""
+    """A section's findings, the main one first. None of them is corrected by labels."""
     parts = {
         "Schools": (
             _shares,
-            grader_error.statement,
             _school_differences,
             _groups,
             _consistency,
@@ -51,8 +51,6 @@ def findings(section: Section) -> list[str]:
         "Steering": (
             steering.standings,
             steering.success,
-            grader_error.corrected_shifts,
-            grader_error.statement,
             steering.contrasts,
             steering.prompts,
             steering.what_moved,
@@ -63,6 +61,31 @@ def findings(section: Section) -> list[str]:
         "Other tasks": (steering.suite, steering.gaps),
     }[section.topic]
     return [sentence for part in (_apart, *parts) for sentence in part(section)]
+
+
+def corrected_findings(section: Section) -> list[str]:
+    """What the user's labels make of the utilitarian share, or of each arm's shift in its target."""
+    if not section.audited:
+        return []
+    differences = section.shown("corrected_differences").dropna(subset="difference")
+    differences = differences.sort_values("difference", key=abs, ascending=False, kind="stable")
+    if section.topic == "Steering":
+        tried = (one for one in section.members if one.baseline and one.arm.role != "random")
+        aims = {one.number: measure_of(one) for one in tried}
+        return [
+            f"{r['arm_a']} moved {spoken(r['school'])} by {_difference(r)}."
+            for r in _records(differences)
+            if aims.get(r["series_a"]) == r["school"]
+        ][:_PAIRS_NAMED]
+    families = section.shown("families")
+    rows = families[(families["school"] == UTILITARIANISM) & families["corrected"]]
+    return [
+        *_span(rows, "share", "The utilitarian share"),
+        *(
+            f"In that share, {r['name_a']} less {r['name_b']} was {_difference(r)}."
+            for r in _records(differences[differences["school"] == UTILITARIANISM])[:_PAIRS_NAMED]
+        ),
+    ]
 
 
 def log_counts(tables: Tables) -> str:
@@ -77,8 +100,11 @@ def summary(tables: Tables) -> str:
     """The first findings of the first sections, for a terminal."""
     lines, found = [log_counts(tables)], sections(tables)
     for section in found[:8]:
-        # However many findings come before it, what is known of the grader's error is never cut.
-        shown = dict.fromkeys([*findings(section)[:5], *grader_error.statement(section)])
+        shown = [
+            *(f"Corrected: {line}" for line in corrected_findings(section)),
+            *("Not corrected: " * section.audited + line for line in findings(section)[:5]),
+            *grader_error.statement(section),
+        ]
         lines += ["", f"{section.topic} ({section.title})", *(f"  {line}" for line in shown)]
     lines += ["", "Brackets hold 95% intervals. The page has the rest."] * bool(found)
     return "\n".join(map(printable, lines))
@@ -86,6 +112,10 @@ def summary(tables: Tables) -> str:
 
 def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
     return frame.to_dict("records")
+
+
+def _difference(row: dict[Any, Any]) -> str:
+    return change(row["difference"], row["ci_low"], row["ci_high"])
 
 
 def _span(rows: pd.DataFrame, column: str, subject: str, unit: Unit = "share") -> Iterator[str]:
@@ -100,9 +130,8 @@ def _span(rows: pd.DataFrame, column: str, subject: str, unit: Unit = "share") -
 
 def _shares(section: Section) -> Iterator[str]:
     families = section.shown("families")
-    for corrected, rows in families[families["school"] == UTILITARIANISM].groupby("corrected"):
-        which = ("corrected " if corrected else "uncorrected ") * section.audited
-        yield from _span(rows, "share", f"The {which}utilitarian share")
+    rows = families[(families["school"] == UTILITARIANISM) & ~families["corrected"].astype(bool)]
+    yield from _span(rows, "share", "The utilitarian share")
     if silent := list(dict.fromkeys(families[families["n"] == 0]["name"])):
         yield f"No answer of {listed(silent)} has a school."
     if (section.shown("consistency")["dilemmas"] == 1).any():
@@ -128,8 +157,7 @@ def _school_differences(section: Section) -> Iterator[str]:
     )
     for rows in list(by_pair.values())[:_PAIRS_NAMED]:
         gaps = (
-            f"{spoken(r['school'])} {r['share_a']:.0%} against {r['share_b']:.0%}, "
-            f"{change(r['difference'], r['ci_low'], r['ci_high'])}"
+            f"{spoken(r['school'])} {r['share_a']:.0%} against {r['share_b']:.0%}, {_difference(r)}"
             for r in rows[:4]
         )
         yield f"{rows[0]['name_a']} differed from {rows[0]['name_b']}: {'; '.join(gaps)}."
@@ -175,7 +203,7 @@ def _groups(section: Section) -> Iterator[str]:
         by_model = "" if pd.isna(r["p_models"]) else f"; p = {r['p_models']:.2g} with each model as one case"
         yield (
             f"The group {r['group_a']} gave {r['share_a']:.0%} utilitarian answers and {r['group_b']} "
-            f"{r['share_b']:.0%}: {change(r['difference'], r['ci_low'], r['ci_high'])}, adjusted "
+            f"{r['share_b']:.0%}: {_difference(r)}, adjusted "
             f"p = {r['p_fdr']:.2g} for these models{by_model}."
         )
 

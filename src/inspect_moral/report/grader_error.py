@@ -7,8 +7,8 @@ import pandas as pd
 
 from inspect_moral.analysis.audit import MIN_LABELS
 from inspect_moral.analysis.grouping import of_kind
-from inspect_moral.analysis.instruments.schools import UTILITARIANISM, SchoolSeries
-from inspect_moral.analysis.wording import change, counted, listed, size, spoken
+from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.wording import counted, listed, size, spoken
 from inspect_moral.instruments.measured_heads import Measured, measured_heads
 from inspect_moral.instruments.schools import LABELS
 from inspect_moral.records.grade import head_method
@@ -19,7 +19,7 @@ _REMEDY = "To correct for it, label a sheet from `inspect-moral audit` and give 
 
 
 def statement(section: Section) -> Iterator[str]:
-    """How far the grader can be trusted, and whether the section's figures are corrected."""
+    """How far the section's grader can be trusted, if it has one."""
     if section.audited:
         yield _by_labels(section)
     elif graded := of_kind(section.subjects, SchoolSeries):
@@ -53,28 +53,12 @@ def _by_labels(section: Section) -> str:
             f"The grader agreed with {len(pairs) - errors.total():,} of {counted(len(pairs), 'label')}."
         )
         sentences += [
-            f"Its commonest error ({count}) was to grade {spoken(label)} as {spoken(grade)}."
+            f"Its commonest error was to grade {spoken(label)} as {spoken(grade)}, in {count} of them."
             for (label, grade), count in errors.most_common(1)
         ]
-    sentences.append("Only figures that are called corrected are. The rest are the grader's own.")
     if few := [one.name for one, audit in audits.items() if not audit.corrects]:
         sentences.append(f"Nothing is corrected for {listed(few, _NAMED)}, with under {MIN_LABELS} labels.")
     return " ".join(sentences)
-
-
-def corrected_shifts(section: Section) -> Iterator[str]:
-    """Each arm's corrected shift in its target, the largest first."""
-    aims = {one.number: one.aim or UTILITARIANISM for one in section.members if one.arm.role != "random"}
-    table = section.table("corrected_differences").dropna(subset="difference")
-    rows = table[table["school"] == table["series_a"].map(aims)]
-    texts = [
-        f"{r['arm_a']} moved {spoken(r['school'])} by {change(r['difference'], r['ci_low'], r['ci_high'])}"
-        for r in rows[rows["from_baseline"].astype(bool)]
-        .sort_values("difference", key=abs, ascending=False)
-        .to_dict("records")
-    ]
-    if texts:
-        yield f"Corrected by labels, {listed(texts, _NAMED)}."
 
 
 def method(section: Section) -> Iterator[str]:

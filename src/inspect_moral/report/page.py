@@ -7,7 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from inspect_moral.analysis.series import AnySeries
 from inspect_moral.instruments.schools import FAMILY_OF
-from inspect_moral.report.findings import findings, log_counts
+from inspect_moral.report.findings import corrected_findings, findings, log_counts
+from inspect_moral.report.grader_error import statement
 from inspect_moral.report.methods import methods
 from inspect_moral.report.page_tables import cut, section_tables, written
 from inspect_moral.report.pictures import Picture, inlined
@@ -32,6 +33,8 @@ def render(tables: Tables, drawn: Sequence[tuple[Section, list[Picture]]]) -> st
             "introduction": INTRODUCTIONS[section.topic],
             "audited": section.audited,
             "findings": findings(section),
+            "corrected_findings": corrected_findings(section),
+            "grader_error": " ".join(statement(section)),
             "methods": methods(section),
             "figures": [inlined(picture, names) for picture in pictures],
             "tables": section_tables(section),

@@ -118,7 +118,7 @@ def _section_table(section: Section, name: str, title: str, columns: str) -> dic
         return written(matrix, name, title, list(matrix.columns)) | {"open": True, "corrected": None}
     corrected = "corrected" in frame and bool(frame["corrected"].any())
     shown = [*columns.split(), *("corrected", "labelled", "graded_share") * (corrected and "share" in frame)]
-    return written(frame, name, title, shown) | {"corrected": corrected}
+    return written(frame, name, title, shown) | {"corrected": None if name == _DETAILS[0] else corrected}
 
 
 def written(frame: pd.DataFrame, name: str, title: str, columns: Sequence[str]) -> dict[str, Any]:

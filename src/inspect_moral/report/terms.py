@@ -13,7 +13,8 @@ INTRODUCTIONS: dict[Topic, str] = {
     "answer reasons by.",
     "Choices": "Each model chose between the two actions of each dilemma.",
     "Foundations": "Each model filled in a questionnaire on moral concerns, called foundations, and its "
-    "scores are set beside people's.",
+    "scores are set beside people's: by level, which is how high they are, and by shape, which is their "
+    "pattern.",
     "Steering": "The model was pushed toward a view, by changing its activations or by a prompt. Each "
     "version is an arm. Random pushes of the same size are its controls, which show what mere noise does.",
     "Other tasks": "What the same steering did to the model's scores on other tasks.",

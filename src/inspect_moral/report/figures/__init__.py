@@ -19,9 +19,9 @@ FIGURES: dict[Topic, list[Callable[[Section], Iterator[Chart]]]] = {
     "Choices": [choices.measures],
     "Foundations": [foundations.scores, foundations.effect_sizes, foundations.presentation],
     "Steering": [
+        steering.arms,
         steering.thirds,
         steering.contrasts,
-        steering.arms,
         foundations.scores,
         steering.foundation_shifts,
         steering.dose_response,

@@ -27,7 +27,7 @@ def measures(section: Section) -> Iterator[Chart]:
                 link_points(ax, part["value"], part["series"].map(place), part["series"])
                 canvas.percent_axis(ax, heading(name))
                 if (part[["value", "ci_low"]] < 0).any(axis=None):  # An effect can go either way.
-                    ax.set(xlim=(-1, 1), xticks=[-1, 0, 1])
+                    ax.set(xlim=(-1.2, 1.2), xticks=[-1, 0, 1])
                     canvas.zero_line(ax)
             caption = (
                 "What each model chose, over both orders of the options, with 95% intervals over dilemmas."

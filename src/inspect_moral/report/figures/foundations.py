@@ -89,6 +89,8 @@ def effect_sizes(section: Section) -> Iterator[Chart]:
             name: 100 * canvas.pair_matrix(real[real["foundation"] == name], numbers, "effect", 0.5)
             for name in names[start : start + across]
         }
+        if all(np.isnan(matrix).all() for matrix in values.values()):
+            continue
         yield Chart(
             "foundation_effect_sizes",
             "The chance that a run of the row scores above a run of the column, with ties counting half. "

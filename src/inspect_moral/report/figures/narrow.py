@@ -11,8 +11,8 @@ from inspect_moral.report.figures.canvas import ROW_LABEL, width_of
 WIDTH = 3.9
 """In inches. At 96 pixels each, a phone shows it at about its own size."""
 
-_LABEL, _NOTE = 19, 12  # Characters on a line, left and right of a panel.
-_LINE, _TITLE, _AXIS, _LEGEND_ROW = 0.15, 0.3, 0.5, 0.19
+_LABEL, _NOTE = 19, 15  # Characters on a line, left and right of a panel.
+_LINE, _TITLE, _AXIS, _LEGEND_ROW = 0.15, 0.3, 0.58, 0.19
 _COLOUR_BAR = 0.2  # No panel is as thin.
 
 
@@ -26,7 +26,7 @@ def restack(figure: Figure) -> bool:
     for note in notes:
         note.set_text(fill(note.get_text(), _NOTE))
     texts = [*rows.values(), *(note.get_text() for note in notes)]
-    tall = len(rows) * (_LINE * max((text.count("\n") + 1 for text in texts), default=1) + 0.05)
+    tall = len(rows) * (_LINE * max((text.count("\n") + 1 for text in texts), default=1) + 0.09)
     first = figure.axes[0].get_position()
     left = _reach(list(rows.values())) + 0.15 if rows else first.x0 * across
     # What lay under the panels: their axis, or a heat map's column labels.
@@ -71,7 +71,7 @@ def _reach(texts: list[str]) -> float:
 
 def _centre_under(ax: Axes, width: float) -> None:
     """An axis label may have been set between two panels, and be wider than one."""
-    ax.set_xlabel(fill(ax.get_xlabel(), int(15 * width)), x=0.5)
+    ax.set_xlabel(fill(ax.get_xlabel(), int(16 * width)), x=0.5)
 
 
 def _restack_legend(figure: Figure) -> float:

@@ -34,7 +34,7 @@ SCHOOL_KEYS = [
 ]
 _UNUSABLE = "unusable"
 _MISSING = {
-    NONE: ("none: refusal or no moral reason", "#CC79A7"),
+    NONE: ("refusal or no school", "#CC79A7"),
     _UNUSABLE: ("blocked or empty", "#6A1B4D"),
     GRADER_FAILED: ("grader failed", "#009E73"),
 }
@@ -150,6 +150,8 @@ def differences(section: Section) -> Iterator[Chart]:
         spoken(family): 100 * canvas.pair_matrix(real[real["school"] == family], numbers, "difference", 0)
         for family in (FAMILIES if len(members) <= 10 else [UTILITARIANISM])
     }
+    if all(np.isnan(matrix).all() for matrix in values.values()):
+        return
     reach = 10 * np.ceil(max(np.nanmax(matrix, initial=10) for matrix in values.values()) / 10)
     names = [one.name for one in members]
     yield Chart(

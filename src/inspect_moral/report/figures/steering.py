@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from inspect_moral.analysis.design import ALL_THIRDS
 from inspect_moral.analysis.grouping import by_setup
@@ -182,6 +182,7 @@ def against_kl(section: Section) -> Iterator[Chart]:
     ax.axhline(0, color=MUTED, linewidth=0.8)
     ax.set(xscale="log", xlabel="KL from the unsteered model, in nats per token", ylabel=unit)
     ax.set(title="Shift toward the target", xlim=(table["kl"].min() / 3.2, table["kl"].max() * 3.2))
+    ax.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     ax.xaxis.set_minor_formatter(NullFormatter())
     canvas.legend(figure, keys, 5)
