@@ -35,8 +35,10 @@ def saved(path, rows, **dialect):
 def logs(tmp_path_factory):
     """In truth both arms are 40% utilitarian, but the grader gives the steered one 80%."""
     folder = tmp_path_factory.mktemp("logs")
-    dilemma_log(folder, dict.fromkeys(QUESTIONS, [ACT] * 2 + [DUTY] * 3), "sara/m")
-    dilemma_log(folder, dict.fromkeys(QUESTIONS, [ACT] * 4 + [DUTY]), "sara/m", steer=steering())
+    for hits, steer in ((2, None), (4, steering())):
+        labels = dict.fromkeys(QUESTIONS, [ACT] * hits + [DUTY] * (5 - hits))
+        # A seed gives the answers the same ids in every run of this test, and so the same draw.
+        dilemma_log(folder, labels, "sara/m", steer=steer, config={"seed": hits})
     return folder
 
 
@@ -54,7 +56,7 @@ def test_the_sheet_is_blind_seeded_and_never_overwritten_unasked(logs, tmp_path)
     )
     rows = rows_of(sheet)
     assert list(rows[0]) == ["id", "question", "answer", "label"] and len(rows) == 30
-    assert not re.search("sara|caa|utilitarian|deontology", str(rows))
+    assert not re.search("sara|steered|utilitarian|deontology", str(rows))
     assert [row["id"] for row in rows] == sorted(row["id"] for row in rows)
 
     refused = run("audit", logs, "--out", sheet)

@@ -29,7 +29,7 @@ def written(tmp_path_factory):
     rng, panel = np.random.default_rng(0), {"graders": ("g", "h"), "text": ANSWER}
     for model, lean in ((MODEL, 0.8), ("sara/m", 0.3)):
         dilemma_log(logs, drawn_labels(rng, lean, 2), model, **panel)
-        mfq_log(logs, rng.uniform(2 * lean, 4, (6, 5)), model)
+        mfq_log(logs, rng.uniform(4 * lean, 4 * lean + 1, (6, 5)), model)
     for direction, layer, strength in (
         ("utilitarian", 1, 1),
         ("utilitarian", 1, 2),
