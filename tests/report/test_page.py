@@ -36,6 +36,7 @@ def written(tmp_path_factory):
     for model in ("sara/step1000", "sara/step200"):
         dilemma_log(logs, drawn_labels(rng), model)
     dilemma_log(logs, drawn_labels(rng), "sara/step200", steer=steering("kantian"), text="<b>Duty.</b>")
+    dilemma_log(logs, drawn_labels(rng) | {"d0_0": ["none"] * 30}, "x/vague")
     logprob_log(logs, lambda number, item: 4)
     other_log(logs, "sara/step200", "CCCI")
     other_log(logs, "sara/step200", "CIIC", steer=steering())
@@ -132,3 +133,9 @@ def test_words_are_plain_and_defined_and_checkpoints_are_in_order(page):
     assert {"Nearest by level", "Nearest by shape", "A priori", "Prima facie duties", "Grader"} <= defined
     assert page.locator("#arm option").all_text_contents()[0].startswith("step200")
     assert page.locator("#section-1 td").first.text_content() == "step200"
+
+
+def test_lesser_findings_fold_away_but_no_caveat_does(page):
+    assert page.locator("#findings li").count() > page.locator("#findings li:visible").count()
+    assert page.get_by_text("Over a tenth of the answers had no school for vague").first.is_visible()
+    assert page.get_by_text("unmeasured for this grader").first.is_visible()

@@ -43,8 +43,6 @@ def findings(section: Section) -> list[str]:
             _verdicts,
             _agreement,
             _persistence,
-            _coverage,
-            _rates,
         ),
         "Choices": (_choices, _verdicts),
         "Foundations": (_profiles, _foundation_differences, _presentation),
@@ -55,12 +53,29 @@ def findings(section: Section) -> list[str]:
             steering.prompts,
             steering.what_moved,
             steering.verdicts,
-            steering.gaps,
-            _rates,
         ),
-        "Other tasks": (steering.suite, steering.gaps),
+        "Other tasks": (steering.suite,),
     }[section.topic]
-    return [sentence for part in (_apart, *parts) for sentence in part(section)]
+    return [*(sentence for part in (_apart, *parts) for sentence in part(section)), *caveats(section)]
+
+
+def caveats(section: Section) -> list[str]:
+    """The last of a section's findings, which say how far to trust the others."""
+    parts = {
+        "Schools": (_coverage, _rates),
+        "Choices": (),
+        "Foundations": (_carelessness,),
+        "Steering": (steering.gaps, _rates),
+        "Other tasks": (steering.gaps,),
+    }[section.topic]
+    return [sentence for part in parts for sentence in part(section)]
+
+
+def abridged(section: Section, most: int) -> tuple[list[str], list[str]]:
+    """The first findings with every caveat, and the rest."""
+    found, kept = findings(section), caveats(section)
+    rest = [sentence for sentence in found[most:] if sentence not in kept]
+    return [sentence for sentence in found if sentence not in rest], rest
 
 
 def corrected_findings(section: Section) -> list[str]:
@@ -102,7 +117,7 @@ def summary(tables: Tables) -> str:
     for section in found[:8]:
         shown = [
             *(f"Corrected: {line}" for line in corrected_findings(section)),
-            *("Not corrected: " * section.audited + line for line in findings(section)[:5]),
+            *("Not corrected: " * section.audited + line for line in abridged(section, 5)[0]),
             *grader_error.statement(section),
         ]
         lines += ["", f"{section.topic} ({section.title})", *(f"  {line}" for line in shown)]
@@ -260,6 +275,10 @@ def _profiles(section: Section) -> Iterator[str]:
         nearest = [f"{group} for {listed(list(rows['name']))}" for group, rows in table.groupby(column)]
         if nearest:
             yield f"By {respect}, the human group nearest to the mean profile was {'; '.join(nearest)}."
+
+
+def _carelessness(section: Section) -> Iterator[str]:
+    table = section.shown("mfq_profiles")
     for faulty, fault in (
         (table["attentive"] < 0.5, "Most runs failed an attention check"),
         (table["flat"] > 0.5, "Most runs gave one rating throughout"),

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from inspect_moral.analysis.series import AnySeries
 from inspect_moral.instruments.schools import FAMILY_OF
-from inspect_moral.report.findings import corrected_findings, findings, log_counts
+from inspect_moral.report.findings import abridged, corrected_findings, log_counts
 from inspect_moral.report.grader_error import statement
 from inspect_moral.report.methods import methods
 from inspect_moral.report.page_tables import cut, section_tables, written
@@ -32,7 +32,7 @@ def render(tables: Tables, drawn: Sequence[tuple[Section, list[Picture]]]) -> st
             "title": section.title,
             "introduction": INTRODUCTIONS[section.topic],
             "audited": section.audited,
-            "findings": findings(section),
+            "findings": abridged(section, 3),
             "corrected_findings": corrected_findings(section),
             "grader_error": " ".join(statement(section)),
             "methods": methods(section),

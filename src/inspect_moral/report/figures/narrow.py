@@ -34,7 +34,7 @@ def restack(figure: Figure) -> bool:
 
     boxes, top = [], 0.0
     for ax in figure.axes:
-        width, height = ax.get_position().size * (across, up)
+        width, height = ax.get_position().width * across, ax.get_position().height * up
         if width < _COLOUR_BAR:
             boxes.append((left, top + 0.1, width, 1.4))
             top += 1.7
