@@ -1,3 +1,4 @@
+import gc
 import os
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,11 @@ os.environ.setdefault("INSPECT_DISPLAY", "none")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+def pytest_collection_finish():
+    # The provider collects garbage before each load, which would search all of torch's modules every time.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
