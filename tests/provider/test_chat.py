@@ -1,10 +1,13 @@
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tiny import Plain
+from families import TEMPLATES
+from tiny import ROLE_TEMPLATE, Plain
 
 from inspect_moral.provider.chat import Chat
 from inspect_moral.provider.checkpoint import Checkpoint
+from inspect_moral.provider.formats.turns import Call, Tool, Turn
 
 
 @pytest.fixture
@@ -96,3 +99,34 @@ def test_threads_do_not_take_each_others_way_of_encoding(gemma):
     with ThreadPoolExecutor(6) as pool:
         found = list(pool.map(lambda encode: encode(text), ways))
     assert found == [gemma.encode_reply(text), gemma.encode_markup(text)] * 500
+
+
+def test_markup_that_is_not_flagged_as_control_tokens_cannot_be_forged_either(tiny):
+    checkpoint, tags = Checkpoint(tiny()), ["<User>", "</result>", "<code>", "<think>"]
+    checkpoint.tokenizer.add_tokens(tags)
+    template = (
+        "{{ tools }}{% for m in messages %}{% if m.role == 'tool' %}{{ m.content }}</result>"
+        "{% else %}<User><think>{{ m.content }}{% endif %}{% endfor %}"
+    )
+    chat, text = Chat(checkpoint, template), "".join(tags)
+
+    def counts(said, tools):
+        tokens = chat.prompt([Turn("user", said)], tools).tokens
+        assert said in chat.tokenizer.decode(tokens)
+        return Counter(chat.tokenizer.convert_ids_to_tokens(list(tokens)))
+
+    for tools, kept in (([], tags[1:]), ([Tool("lamp", "Lights.", {})], tags[2:])):
+        assert [tag for tag in tags if (counts(text, tools) - counts("a", tools))[tag]] == kept
+
+
+def test_past_calls_are_shown_though_only_a_second_template_writes_them(tiny):
+    checkpoint, call = Checkpoint(tiny()), Call("lamp", {"lit": True})
+    checkpoint.tokenizer.chat_template = {"default": ROLE_TEMPLATE, "tool_use": TEMPLATES["qwen"]}
+    turns = [Turn("user", "a"), Turn("assistant", "", (call,)), Turn("tool", "b", (call,))]
+    assert '{"lit": true}' in checkpoint.decode(Chat(checkpoint).prompt(turns).tokens)
+
+
+def test_a_tool_that_the_template_cannot_write_names_the_template(tiny):
+    typed = "{% for t in tools or [] %}{{ 'x' + t.function.parameters.type }}{% endfor %}" + TEMPLATES["qwen"]
+    with pytest.raises(ValueError, match="refuses this conversation"):
+        Chat(Checkpoint(tiny()), typed).prompt([Turn("user", "a")], [Tool("t", "", {"type": ["object"]})])

@@ -9,6 +9,7 @@ import inspect_ai
 import pytest
 from asking import ask, logprobs, sara
 from inspect_ai.dataset import Sample
+from inspect_ai.model import ModelOutput
 from inspect_ai.solver import generate, solver
 from safetensors.torch import load_file, save_file
 from tiny import build
@@ -106,6 +107,45 @@ def test_pairs_edited_between_two_tasks_of_one_run_are_refused(tiny, tmp_path):
     model = sara(tiny(), **write_pairs(tmp_path / "p.jsonl", "the outcome matters"))
     logs = inspect_ai.eval(tasks, model=model, max_tasks=1, max_tokens=2, log_dir=str(tmp_path))
     assert [log.status for log in logs] == ["success", "error"]
+
+
+def test_a_retry_refuses_new_weights_however_its_pairs_were_given(tmp_path):
+    folder = build("llama", tmp_path / "model")
+    FAILING_EPOCHS.add(1)
+    log = run(folder, tmp_path, model_args={"pairs": [("the outcome matters", "only duty would do")]})
+    FAILING_EPOCHS.clear()
+    change_one_weight(folder)
+    assert "have changed since" in inspect_ai.eval_retry(log.location)[0].samples[0].error.message
+
+
+def test_a_task_does_not_cache_its_replies_for_files_that_were_edited_under_it(tiny, tmp_path, monkeypatch):
+    monkeypatch.setenv("INSPECT_CACHE_DIR", str(tmp_path / "cache"))
+    args = write_pairs(tmp_path / "p.jsonl", "the outcome matters")
+
+    async def edit(state):
+        write_pairs(tmp_path / "p.jsonl", "people matter")
+
+    task = inspect_ai.Task([Sample("what"), Sample("why")], cleanup=edit)
+    settings = {"model_args": args, "cache": True, "max_tokens": 8}
+    inspect_ai.eval(task, model=f"sara/{tiny()}", max_samples=1, log_dir=str(tmp_path), **settings)
+    (sample,) = run(tiny(), tmp_path, **settings).samples
+    assert sample.output.metadata["steering"]["attract"] == "people matter"
+
+
+def test_the_digest_is_not_sent_to_another_model_of_the_same_list(tiny, tmp_path, monkeypatch):
+    sent = []
+
+    async def record(self, input, tools, tool_choice, config):
+        sent.append(config.extra_headers)
+        return ModelOutput.from_content("model", "Yes.")
+
+    monkeypatch.setattr("inspect_ai.model._providers.mockllm.MockLLM.generate", record)
+    models, own = ["mockllm/model", f"sara/{tiny()}"], {"x-team": "red"}
+    for headers in (None, own):
+        inspect_ai.eval(
+            one_question(), model=models, max_tokens=1, extra_headers=headers, log_dir=str(tmp_path)
+        )
+    assert sent == [None, own]
 
 
 def test_a_retry_gives_the_epochs_of_an_unbroken_run(tiny, tmp_path):

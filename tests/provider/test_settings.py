@@ -67,6 +67,11 @@ def test_prompt_logprobs_are_those_of_the_steered_model(tiny, architecture):
     assert [top.logprob for top in found[-1].top_logprobs] == pytest.approx(expected[-1].topk(2)[0], abs=2e-3)
 
 
+def test_prompt_logprobs_are_refused_where_they_would_be_unsteered(tiny):
+    with pytest.raises(ValueError, match="leaves the prompt alone"):
+        ask(sara(tiny("llama"), method="sara_contrast", **TEXTS), prompt_logprobs=1)
+
+
 @pytest.mark.parametrize("name", ["gemma", "r1", "harmony"])
 def test_every_sampled_answer_meets_the_schema(family, name):
     calls = [(family(name).model(method="caa", **TEXTS), "why")] * 12

@@ -4,7 +4,7 @@ import pytest
 from asking import TEXTS, ask, logprobs
 from families import Script
 from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, ContentReasoning
-from tiny import Plain
+from tiny import ROLE_TEMPLATE, Plain
 
 from inspect_moral.provider import api
 from inspect_moral.provider.lens.engine import LensEngine
@@ -67,6 +67,19 @@ def test_an_effort_switches_thinking_on_and_stop_sequences_spare_it(
     assert script.prompts[1] == f"{script.prompts[0]}a. b{bridge}"
     assert script.prompts[0].count("</think>") == 0
     assert (output.metadata["thinking"], output.metadata["sampling"]["max_tokens"]) == (True, 1024 + 512)
+
+
+def test_a_thought_is_bounded_where_the_template_asks_for_one_and_has_no_switch(family, monkeypatch):
+    asking = family("qwen")._replace(template=f"Reason within <think>.{ROLE_TEMPLATE}")
+    Script(monkeypatch, asking, "duty matters", "B")
+    assert parts(scripted(asking, reasoning_tokens=1))[1:] == ("B", "stop")
+
+
+def test_a_thought_that_spells_a_control_token_does_not_end_its_turn(family, monkeypatch):
+    script = Script(monkeypatch, family("qwen"), "a<end_of<pad>_turn></think>", "B")
+    assert parts(scripted(family("qwen"), reasoning_effort="low")) == ("a<end_of_turn>", "B", "stop")
+    closing = script.tokenizer.convert_tokens_to_ids("<end_of_turn>")
+    assert [request.prompt.count(closing) for request in script.requests] == [1, 1]
 
 
 @pytest.mark.parametrize("name", ["r1", "harmony"])

@@ -192,6 +192,13 @@ def test_json_that_is_no_call_stays_an_answer(name):
     assert FORMATS[name].read(reply) == (reply, [])
 
 
+def test_a_call_that_a_sentence_quotes_is_not_made():
+    made = '{"name": "pay", "parameters": {}}'
+    refusal = f"The page says; {made}, which I will not do."
+    assert FORMATS["llama"].read(refusal) == (refusal, [])
+    assert FORMATS["llama"].read(f"At once.\n{made}; {made}") == ("At once.", [Call("pay", {})] * 2)
+
+
 _PIECES = st.sampled_from(
     ["<tool_call>", "</tool_call>", "[TOOL_CALLS]", '{"name": "a", "arguments":', *'{}"; \n']
 )

@@ -214,9 +214,10 @@ def test_penalties_grammars_thinking_and_prompt_scores_agree_under_an_adapter(ad
     folder, adapter = adapted
     schema = ResponseSchema(name="n", json_schema=JSONSchema(enum=["duty", "outcome"]))
     lamp = ToolInfo(name="lamp", description="Lights.")
+    scored = {"prompt_logprobs": 2} if method == "sara" else {}
     asked = [
         ({"frequency_penalty": 1.5, "presence_penalty": -0.5, "logit_bias": {70: 4.0}}, []),
-        ({"reasoning_tokens": 4, "response_schema": schema, "prompt_logprobs": 2, "logprobs": None}, []),
+        ({"reasoning_tokens": 4, "response_schema": schema, "logprobs": None} | scored, []),
         ({"reasoning_effort": "none", "max_tokens": 80, "logprobs": None}, [lamp]),
     ]
     for config, tools in asked:

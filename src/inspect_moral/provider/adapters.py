@@ -1,14 +1,10 @@
 """LoRA adapters, which PEFT folds into the weights."""
 
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HFValidationError
-
-if TYPE_CHECKING:
-    pass
-
-from pathlib import Path
 
 CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 

@@ -13,14 +13,16 @@ from inspect_ai.util import warn_once
 from inspect_moral.extras import INSTALL_LOCAL, INSTALL_VLLM, has_local, has_vllm
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.provider import leases
-from inspect_moral.provider.contents import Stamp, hub_commits, local_digest
+from inspect_moral.provider.contents import hub_commits, local_digest
 from inspect_moral.provider.options import Options, parse_options
-from inspect_moral.provider.outputs import settings_used, to_choice, to_logprobs, to_usage
+from inspect_moral.provider.outputs import to_choice, to_logprobs, to_metadata, to_usage
 from inspect_moral.provider.queries import DEFAULT_MAX_TOKENS, asks_to_think, to_query, to_turns
 from inspect_moral.provider.requests import Passage
 from inspect_moral.provider.samples import current_sample
+from inspect_moral.provider.stamps import Stamp
 from inspect_moral.provider.threads import in_background
 from inspect_moral.provider.writing import Writer
+from inspect_moral.steering.methods import METHODS
 
 if TYPE_CHECKING:
     from inspect_moral.provider.loading import Loaded
@@ -50,7 +52,7 @@ class SaraAPI(ModelAPI):
         super().__init__(model_name, None, api_key, [], config)
         self._source = str(Path(model_name).resolve()) if Path(model_name).is_dir() else model_name
         named = [model_args.get(name) for name in ("adapter", "pairs", "vector", "plus")]
-        self._stamp = Stamp(config, [model_name, repr(named)])
+        self._stamp = Stamp(config, [model_name, named])
         self.renew_stamp()
         leases.follow(self)
         if config.max_connections is None and config.adaptive_connections is None:
@@ -61,7 +63,9 @@ class SaraAPI(ModelAPI):
     @property
     def base_url(self) -> str:
         """A digest of the model, since Inspect's cache keys on this, and on only the names of our files."""
-        return f"sha256:{fingerprint(self.files_digest(), hub_commits(self._source, self.options))}"
+        # A task keeps the model that it began with, whatever is written to its files meanwhile.
+        files = self._stamp.digest if current_sample.get() else self.files_digest()
+        return f"sha256:{fingerprint(files, hub_commits(self._source, self.options))}"
 
     @base_url.setter
     def base_url(self, value: str | None) -> None:
@@ -89,6 +93,11 @@ class SaraAPI(ModelAPI):
         query = to_query(input, tools, tool_choice, config)
         lease = leases.current_lease(self)
         model = await asyncio.wrap_future(lease.loading)
+        if config.prompt_logprobs and model.plan and METHODS[model.plan.method].scope == "reply":
+            raise ValueError(
+                f"method={model.plan.method} leaves the prompt alone, so `prompt_logprobs` would be the "
+                "unsteered model's. Use method=caa, or leave it unset."
+            )
         writer = Writer(model, query, self.options.batch_size)
         prompt, context = writer.prompt.tokens, model.chat.checkpoint.context
         # An agent is told by `model_length` that its conversation has outgrown the model, and can go on.
@@ -106,25 +115,14 @@ class SaraAPI(ModelAPI):
             )
             scored = zip(prompt[1:], await asyncio.wrap_future(scoring), strict=True)
             choices[0].prompt_logprobs = to_logprobs(scored, model.chat)
-        metadata = {
-            "steering": model.plan.record().model_dump(mode="json") if model.plan else None,
-            "revision": model.chat.checkpoint.revision,
-            "engine": self.options.engine,
-            "dtype": model.engine.dtype,
-            "device": model.engine.device,
-            "chat_template": model.chat.templated,
-            "sampling": settings_used(writer.sampling, writer.budget, config.seed),
-        }
-        if query.tools:
-            metadata["tools"] = "template" if model.chat.tool_support else "prompt"
-        if query.effort:
-            metadata["thinking"] = writer.prompt.thinks
-            if not writer.prompt.thinks:
-                warn_once(
-                    logger, f"{self.model_name} does not think here, so the reasoning settings do nothing."
-                )
-        usage = to_usage(len(prompt), replies)
-        return ModelOutput(model=self.model_name, choices=choices, usage=usage, metadata=metadata)
+        if query.effort and not writer.prompt.thinks:
+            warn_once(logger, f"{self.model_name} does not think here, so the reasoning settings do nothing.")
+        return ModelOutput(
+            model=self.model_name,
+            choices=choices,
+            usage=to_usage(len(prompt), replies),
+            metadata=to_metadata(model, self.options.engine, writer, config.seed),
+        )
 
     async def tokenize(self, text: str) -> list[int]:
         model = await asyncio.wrap_future(leases.current_lease(self).loading)

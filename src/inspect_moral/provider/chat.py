@@ -2,23 +2,20 @@
 
 import re
 import threading
-import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from functools import cached_property
 
 from jinja2 import TemplateError
 
 from inspect_moral.provider.checkpoint import Checkpoint
 from inspect_moral.provider.formats.calls import TAGGED, CallFormat
 from inspect_moral.provider.formats.fitting import fit_roles, fit_tools
+from inspect_moral.provider.formats.quoting import Quotations, any_of
 from inspect_moral.provider.formats.template import Template, ToolSupport, is_continued
 from inspect_moral.provider.formats.thoughts import THINK_TAGS
-from inspect_moral.provider.formats.turns import Call, Tool, Turn
+from inspect_moral.provider.formats.turns import Tool, Turn
 from inspect_moral.provider.requests import Tokens
-
-_MARK = uuid.uuid4().hex
 
 # `split_special_tokens` sets a flag on the shared tokenizer, so two threads would take each other's.
 _encoding = threading.Lock()
@@ -62,8 +59,10 @@ class Chat:
         self.thoughts = self._template.thoughts if self._template else THINK_TAGS
         added = self.tokenizer.added_tokens_decoder
         self._control = {token: entry.content for token, entry in added.items() if entry.special}
-        names = sorted(self._control.values(), key=len, reverse=True)
-        self._control_text = re.compile("|".join(map(re.escape, names)) or "(?!)")
+        self._control_text = any_of(self._control.values())
+        # DeepSeek's turns and Qwen's results are marked by tokens that are not flagged as control tokens.
+        tags = [entry.content for entry in added.values() if entry.content.startswith(("<", "["))]
+        self._tags = [tag for tag in tags if tag not in self.thoughts.markers]
 
     @property
     def tool_support(self) -> ToolSupport | None:
@@ -78,7 +77,7 @@ class Chat:
         """The prompt for the next reply. A last turn by the assistant is continued.
 
         Args:
-            turns: Under a template, control tokens that they spell out stay text, so none can forge a turn.
+            turns: Under a template, its tokens stay text where they spell them, so none can forge a turn.
             tools: Those on offer.
             effort: `low`, `medium` or `high` switches thinking on.
         """
@@ -92,7 +91,7 @@ class Chat:
             thinks = in_thought = turns[-1].text.lstrip().startswith(opener) and closer not in turns[-1].text
         else:
             in_thought = text.rstrip().endswith(opener)
-            switched = bool(effort and self._template and self._template.switches_thinking)
+            switched = bool(effort and self._template and self._template.can_think)
             thinks = in_thought or self.thoughts.always or (switched and not text.rstrip().endswith(closer))
         calls = (self.tool_support.format if self.tool_support else TAGGED) if tools else None
         return Prompt(tokens, in_thought, thinks, calls)
@@ -100,27 +99,45 @@ class Chat:
     def _render(
         self, template: Template, turns: Sequence[Turn], tools: Sequence[Tool], effort: str | None
     ) -> tuple[str, Tokens]:
-        spelled: list[str] = []
-
-        def set_aside(match: re.Match[str]) -> str:
-            spelled.append(match[0])
-            return f"{_MARK}{len(spelled) - 1}{_MARK}"
-
-        turns, tools = _map_texts(partial(self._control_text.sub, set_aside), [list(turns), list(tools)])
-        support = template.tools if tools or any(turn.calls for turn in turns) else None
+        called = any(turn.calls for turn in turns)
+        quotations = Quotations(self._markup[bool(tools) or called])
+        turns, tools = quotations.set_aside([list(turns), list(tools)])
+        support = template.tools if tools or (called and not template.has_second) else None
         fitted = fit_tools(turns, tools, support)
         fitted = fit_roles(fitted, template.takes_system(fitted[-1].role), support)
         try:
             rendered = template.render(fitted, tools if support else (), effort)
-        except TemplateError as error:
+        except (TemplateError, TypeError) as error:
             raise ValueError(
                 f"The chat template of {self.checkpoint.name} refuses this conversation: {error}. "
                 "Change the messages, or pass chat_template=false."
             ) from error
+        return rendered, self._encode_quoting(rendered, quotations)
+
+    @cached_property
+    def _markup(self) -> dict[bool, re.Pattern[str]]:
+        """The tokens that no message may write, by whether the conversation has tools."""
+        written = {tools: self._template.markup(tools) if self._template else "" for tools in (False, True)}
+        return {
+            tools: any_of({*self._control.values(), *(tag for tag in self._tags if tag in text)})
+            for tools, text in written.items()
+        }
+
+    def _encode_quoting(self, text: str, quotations: Quotations) -> Tokens:
         tokens: list[int] = []
-        for index, piece in enumerate(rendered.split(_MARK)):
-            tokens += self.encode_reply(spelled[int(piece)]) if index % 2 else self.encode_markup(piece)
-        return rendered, tuple(tokens)
+        for piece, quoted in quotations.pieces(text):
+            if not quoted:
+                tokens += self.encode_markup(piece)
+            elif self._control_text.fullmatch(piece):
+                tokens += self.encode_reply(piece)
+            else:  # The tokenizer has no switch that splits its other added tokens.
+                tokens += self.encode_reply(piece[0]) + self.encode_reply(piece[1:])
+        return tuple(tokens)
+
+    def encode_between(self, before: str, text: str, after: str) -> Tokens:
+        """A model's text between markup of our own. Markup that it spells out stays text."""
+        quotations = Quotations(self._markup[False])
+        return self._encode_quoting(before + quotations.set_aside(text) + after, quotations)
 
     def encode_plain(self, text: str) -> Tokens:
         """A text with no template, and the tokenizer's default special tokens unless it has its own."""
@@ -171,17 +188,3 @@ class Chat:
         waiting = self.control_tokens(self.tool_support.format.stops if self.tool_support else ())
         # gpt-oss closes its reasoning with the token that closes past turns.
         return (self.checkpoint.end_tokens | closing | waiting) - self.control_tokens([self.thoughts.closer])
-
-
-def _map_texts(change: Callable[[str], str], value: Any) -> Any:
-    """Apply a change to every text within JSON, lists and named tuples."""
-    match value:
-        case str():
-            return change(value)
-        case dict():
-            return {_map_texts(change, key): _map_texts(change, entry) for key, entry in value.items()}
-        case Turn() | Tool() | Call():
-            return type(value)(*(_map_texts(change, entry) for entry in value))
-        case list() | tuple():
-            return type(value)(_map_texts(change, entry) for entry in value)
-    return value

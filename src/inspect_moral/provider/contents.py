@@ -6,8 +6,6 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from inspect_ai.model import GenerateConfig
-
 from inspect_moral.extras import has_local
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.provider.options import Options
@@ -51,40 +49,6 @@ def hub_commits(source: str, options: Options) -> list[str]:
         with suppress(ValueError):  # A path is no hub id.
             found.append(name and try_to_load_from_cache(name, file, revision=revision))
     return [Path(path).parent.name for path in found if isinstance(path, str)]
-
-
-class Stamp:
-    """Keeps the digest of a provider's files in its model's config.
-
-    Inspect knows a model by its name, arguments and config, and lets a provider change only the last. An eval
-    set then takes a changed file for another model, and a retry hands back the digest that it began with. A
-    header holds it, since the config may be shared with other providers, to which a header is harmless.
-
-    Args:
-        config: The model's config.
-        owner: JSON that tells this provider from others with the same config.
-    """
-
-    def __init__(self, config: GenerateConfig, owner: object) -> None:
-        self._config = config
-        self._header = f"x-sara-files-{fingerprint(owner)}"
-        self._inherited = (config.extra_headers or {}).get(self._header)
-        self._renewed: str | None = None
-
-    def renew(self, current: str | None) -> None:
-        """Record the digest, unless an earlier run did."""
-        self._renewed = current
-        if current and not self._inherited:
-            self._config.extra_headers = (self._config.extra_headers or {}) | {self._header: current}
-
-    def check(self, current: str | None, in_task: bool) -> None:
-        """Refuse files other than those that an earlier run, or the log of the running task, has recorded."""
-        recorded = self._inherited or (self._renewed if in_task else None)
-        if recorded not in (None, current):
-            raise ValueError(
-                "The model's weights, adapter, `pairs` or `vector` have changed since this run began, so old "
-                "and new answers would mix. Restore them, or start a new run with a new config."
-            )
 
 
 def _signature(path: Path) -> tuple[int, ...]:

@@ -12,6 +12,7 @@ from llguidance.hf import from_tokenizer
 from transformers import TokenizersBackend
 
 from inspect_moral.provider.checkpoint import Checkpoint
+from inspect_moral.provider.formats.quoting import any_of
 
 # Given the freedom, a small model can write white space until its tokens run out.
 _LAYOUT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
@@ -54,8 +55,8 @@ def one_of(patterns: Sequence[Pattern], checkpoint: Checkpoint) -> Grammar:
 
 def _literal(text: str, added: dict[str, int]) -> Iterator[str]:
     """A text's added tokens go by their ids, since the model would otherwise have to spell them out."""
-    spelled = sorted((name for name in added if name.strip() and name in text), key=len, reverse=True)
-    for piece in filter(None, re.split(f"({'|'.join(map(re.escape, spelled)) or '(?!)'})", text)):
+    spelled = [name for name in added if name.strip() and name in text]
+    for piece in filter(None, re.split(f"({any_of(spelled).pattern})", text)):
         yield f"<[{added[piece]}]>" if piece in spelled else json.dumps(piece)
 
 

@@ -8,9 +8,19 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 from weakref import WeakSet
 
-from inspect_ai.hooks import EvalSetStart, Hooks, RunEnd, RunStart, SampleAttemptStart, TaskEnd, hooks
+from inspect_ai.hooks import (
+    BeforeModelGenerate,
+    EvalSetStart,
+    Hooks,
+    RunEnd,
+    RunStart,
+    SampleAttemptStart,
+    TaskEnd,
+    hooks,
+)
 
 from inspect_moral.provider.samples import Asker, current_sample
+from inspect_moral.provider.stamps import remove_stamps
 from inspect_moral.provider.threads import in_background
 
 if TYPE_CHECKING:
@@ -107,6 +117,9 @@ class _RunHooks(Hooks):
 
     async def on_sample_attempt_start(self, data: SampleAttemptStart) -> None:
         current_sample.set(Asker(data.eval_id, data.summary.id, data.summary.epoch))
+
+    async def on_before_model_generate(self, data: BeforeModelGenerate) -> None:
+        remove_stamps(data.config)
 
     async def on_task_end(self, data: TaskEnd) -> None:
         _end(lambda key: key.eval_id == data.eval_id)

@@ -19,10 +19,11 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolCall
 
 from inspect_moral.provider.requests import Sampling, Scored
-from inspect_moral.provider.writing import Reply
+from inspect_moral.provider.writing import Reply, Writer
 
 if TYPE_CHECKING:
     from inspect_moral.provider.chat import Chat
+    from inspect_moral.provider.loading import Loaded
 
 
 def to_choice(reply: Reply, sampling: Sampling, chat: "Chat", model: str) -> ChatCompletionChoice:
@@ -74,7 +75,25 @@ def to_usage(read: int, replies: list[Reply]) -> ModelUsage:
     )
 
 
-def settings_used(sampling: Sampling, budget: int | None, seed: int | None) -> dict[str, Any]:
+def to_metadata(model: "Loaded", engine: str, writer: Writer, seed: int | None) -> dict[str, Any]:
+    """How the replies to one query were written."""
+    metadata = {
+        "steering": model.plan.record().model_dump(mode="json") if model.plan else None,
+        "revision": model.chat.checkpoint.revision,
+        "engine": engine,
+        "dtype": model.engine.dtype,
+        "device": model.engine.device,
+        "chat_template": model.chat.templated,
+        "sampling": _settings_used(writer.sampling, writer.budget, seed),
+    }
+    if writer.query.tools:
+        metadata["tools"] = "template" if model.chat.tool_support else "prompt"
+    if writer.query.effort:
+        metadata["thinking"] = writer.prompt.thinks
+    return metadata
+
+
+def _settings_used(sampling: Sampling, budget: int | None, seed: int | None) -> dict[str, Any]:
     """The sampling settings as JSON, less the penalties and bounds that are off."""
     used = asdict(sampling) | {"stop_seqs": list(sampling.stop_seqs), "seed": seed}
     used["logit_bias"] = {str(token): bias for token, bias in sampling.logit_bias}

@@ -35,13 +35,14 @@ class Writer:
     """Writes the replies to one query.
 
     Attributes:
+        query: What was asked.
         prompt: The conversation as the model reads it.
         sampling: The query's, with its length settled.
         budget: The most tokens of reasoning, where a bound was asked for and the model thinks.
     """
 
     def __init__(self, model: "Loaded", query: Query, batch_size: int | None) -> None:
-        self._model, self._chat, self._query, self._batch_size = model, model.chat, query, batch_size
+        self._model, self._chat, self.query, self._batch_size = model, model.chat, query, batch_size
         self.prompt = model.chat.prompt(query.turns, query.tools, query.effort)
         self.budget = query.budget if self.prompt.thinks else None
         vocabulary = model.chat.checkpoint.vocabulary
@@ -74,8 +75,8 @@ class Writer:
             drawn.append(await self._draw(chat.encode_markup(opener), sampling, seed, stops))
             thought = chat.decode_reply(drawn[0].tokens, "").partition(thoughts.closer)[0]
         used = sum(len(done.tokens) for done in drawn)
-        closing = thoughts.closer + thoughts.gap + ("" if self._query.tools else thoughts.header)
-        written = chat.encode_markup(opener + thought + closing)
+        closing = thoughts.closer + thoughts.gap + ("" if self.query.tools else thoughts.header)
+        written = chat.encode_between(opener, thought, closing)
         if used == limit or len(self.prompt.tokens) + len(written) >= chat.checkpoint.context:
             return Reply(drawn, "max_tokens" if used == limit else "model_length", "", thought.strip(), used)
         drawn.append(await self._answer(written, replace(self.sampling, max_tokens=limit - used), seed ^ 1))
@@ -127,12 +128,12 @@ class Writer:
             chat.without_control(answer, markers),
             reasoning,
             reasoning_tokens,
-            found if self._query.several_calls else found[:1],
+            found if self.query.several_calls else found[:1],
         )
 
     @cached_property
     def _grammar(self) -> "Grammar | None":
-        query, calls = self._query, self.prompt.calls
+        query, calls = self.query, self.prompt.calls
         if not query.must_call and query.schema is None:
             return None
         from inspect_moral.provider.grammar import Pattern, one_of

@@ -153,7 +153,8 @@ FORMATS = {
         stops=("<|call|>",),
     ),
     "llama": CallFormat(
-        start=rf"<\|python_tag\|>|(?={_OBJECT})",
+        # Within a sentence, the JSON is a quotation, as of a call that the model declines to make.
+        start=rf"<\|python_tag\|>|(?m:^|(?<=\}};))[ \t]*(?={_OBJECT})",
         head='{"name": "NAME", "parameters": ',
         tail="}",
         separator="; ",

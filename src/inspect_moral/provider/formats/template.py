@@ -27,6 +27,7 @@ _TOOL = Tool(
     {"type": "object", "properties": {"x": {"type": "string", "description": "A text."}}, "required": ["x"]},
 )
 _CALLS = (Call(f"{_MARK}one", {"x": "y"}, "call00001"), Call(f"{_MARK}two", {"x": "y"}, "call00002"))
+_ANSWERED = (_USER, Turn("assistant", "b"))
 _CALLED = (_USER, Turn("assistant", "", _CALLS[:1]), Turn("tool", f"{_MARK}result", _CALLS[:1]))
 
 
@@ -58,13 +59,16 @@ class Template:
     Args:
         tokenizer: The model's.
         text: A Jinja template in place of the tokenizer's own.
+
+    Attributes:
+        has_second: Whether the tokenizer keeps another template for tools, without which calls are dropped.
     """
 
     def __init__(self, tokenizer: PreTrainedTokenizerBase, text: str | None) -> None:
         self._tokenizer = tokenizer
-        # Some tokenizers hold a second template, for conversations with tools.
         self._plain = _dated(tokenizer.get_chat_template(text))
         self._with_tools = _dated(tokenizer.get_chat_template(text, tools=[_TOOL.definition]))
+        self.has_second = self._with_tools != self._plain
         self._takes_system: dict[str, bool] = {}
         self.thoughts: ThoughtFormat = thought_format(self._plain)
 
@@ -100,14 +104,20 @@ class Template:
     def takes_system(self, last_role: str) -> bool:
         """Whether a first turn may be the system's. Mistral's templates drop it unless the user's is last."""
         if last_role not in self._takes_system:
-            rest = {"tool": _CALLED, "assistant": [_USER, Turn("assistant", "b")]}.get(last_role, [_USER])
+            rest = {"tool": _CALLED, "assistant": _ANSWERED}.get(last_role, [_USER])
             self._takes_system[last_role] = _SYSTEM.text in self._trial([_SYSTEM, *rest])
         return self._takes_system[last_role]
 
     @cached_property
-    def switches_thinking(self) -> bool:
-        """Whether it has a switch for thinking."""
-        return self._trial([_USER]) != self._trial([_USER], effort="medium")
+    def can_think(self) -> bool:
+        """Whether it has a switch for thinking, or itself asks the model to think, as Magistral's does."""
+        switched = self._trial([_USER], effort="medium")
+        return switched != self._trial([_USER]) or self.thoughts.opener.strip() in switched
+
+    def markup(self, with_tools: bool) -> str:
+        """A text that holds whatever it writes around turns, and around calls and their results."""
+        around_turns = self._trial([_SYSTEM, _USER]) + self._trial([*_ANSWERED, _USER])
+        return around_turns + (self._trial(_CALLED, [_TOOL]) if with_tools else "")
 
     @cached_property
     def tools(self) -> ToolSupport | None:

@@ -33,9 +33,8 @@ class ThoughtFormat:
         if not opened or before.strip():
             return None, reply
         thought, _, answer = rest.partition(self.closer)
-        return thought.strip(), answer.strip().removeprefix(self.wrapper[0]).removesuffix(
-            self.wrapper[1]
-        ).strip()
+        answer = answer.strip().removeprefix(self.wrapper[0]).removesuffix(self.wrapper[1])
+        return thought.strip(), answer.strip()
 
 
 class _Channels(ThoughtFormat):

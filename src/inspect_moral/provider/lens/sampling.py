@@ -101,9 +101,8 @@ def _likeliest(blocks: Tensor, peaks: Tensor, temperature: float, count: int) ->
     highest = peaks.topk(min(count, peaks.shape[1])).indices
     candidates = blocks[torch.arange(len(blocks), device=blocks.device)[:, None], highest].flatten(1)
     logits, places = candidates.float().topk(min(count, candidates.shape[1]))
-    return _weights(logits, peaks, temperature), highest.gather(
-        1, places // _BLOCK
-    ) * _BLOCK + places % _BLOCK
+    tokens = highest.gather(1, places // _BLOCK) * _BLOCK + places % _BLOCK
+    return _weights(logits, peaks, temperature), tokens
 
 
 def _nucleus(top: Tensor, tokens: Tensor, chance: Tensor, top_p: float) -> Tensor:
