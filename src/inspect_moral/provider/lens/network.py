@@ -17,7 +17,7 @@ from inspect_moral.provider.hardware import upload
 from inspect_moral.provider.lens.architectures import has_known_layers
 from inspect_moral.provider.lens.fusing import fuse, widen
 from inspect_moral.provider.lens.linears import limit_onednn_caches
-from inspect_moral.provider.lens.weights import load_weights
+from inspect_moral.provider.lens.weights import UNHOOKED, load_weights
 from inspect_moral.provider.requests import Passage, Steering
 
 Where = slice | Tensor
@@ -142,9 +142,12 @@ class Network:
         self.model = model = load_weights(checkpoint, device, self.dtype)
         self.config = model.config.get_text_config()
         self._hooks = hooks = _Hooks(self.config.hidden_size)
-        bridge = build_bridge_from_module(
-            model, type(model).__name__, hf_config=model.config, post_adapter_hook=_only_blocks
-        )
+        try:
+            bridge = build_bridge_from_module(
+                model, type(model).__name__, hf_config=model.config, post_adapter_hook=_only_blocks
+            )
+        except KeyError as error:
+            raise ValueError(f"The blocks of {checkpoint.name} cannot be hooked. {UNHOOKED}") from error
         points = [*(block.hook_in for block in bridge.blocks), bridge.blocks[-1].hook_out]
         for layer, point in enumerate(points):
             point.add_hook(partial(hooks.at, layer), is_permanent=True)
@@ -193,12 +196,15 @@ class Network:
 
 
 class _Block(BlockBridge):
-    """A block that a pass can skip."""
+    """A block that a flat pass can skip, or run without TransformerLens's checks for other architectures."""
 
-    def forward(self, *args: Any, first_layer: int = 0, **kwargs: Any) -> Any:
+    def __call__(self, *args: Any, first_layer: int = 0, **kwargs: Any) -> Any:
+        if "attend" not in kwargs:
+            return super().__call__(*args, **kwargs)
         if first_layer and self.hook_in.layer() < first_layer:
             return args[0]
-        return super().forward(*args, **kwargs)
+        block: Any = self.original_component
+        return self.hook_out(block(self.hook_in(args[0]), *args[1:], **kwargs))
 
 
 def _only_blocks(adapter: Any) -> None:

@@ -18,6 +18,8 @@ from transformers.utils import cached_file
 from inspect_moral.provider.checkpoint import Checkpoint
 from inspect_moral.provider.lens.architectures import MULTIMODAL, has_known_layers
 
+UNHOOKED = "Use Inspect's hf/ provider to run it unsteered."
+
 _STORED_AS = {torch.bfloat16: "BF16", torch.float16: "F16"}
 
 
@@ -44,11 +46,13 @@ def _model_class(checkpoint: Checkpoint) -> Any:
     """The class that transformers would pick, once it is known that TransformerLens can hook it."""
     kind = type(checkpoint.config)
     causal = kind in MODEL_FOR_CAUSAL_LM_MAPPING
-    found = (MODEL_FOR_CAUSAL_LM_MAPPING if causal else MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING).get(kind, None)
+    found: Any = (MODEL_FOR_CAUSAL_LM_MAPPING if causal else MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING).get(
+        kind, None
+    )
     if found is None or found.__name__ not in SUPPORTED_ARCHITECTURES:
         raise ValueError(
             f"{checkpoint.name} is of type {checkpoint.config.model_type}, which is not a kind of language "
-            "model that TransformerLens can hook. Use Inspect's hf/ provider to run it unsteered."
+            f"model that TransformerLens can hook. {UNHOOKED}"
         )
     return AutoModelForCausalLM if causal else AutoModelForImageTextToText
 

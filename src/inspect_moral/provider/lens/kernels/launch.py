@@ -27,7 +27,9 @@ Arguments = TypeVar("Arguments", bound=tuple[Any, ...])
 _CODES = {int: "q", float: "d"}
 _SOURCE = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
-helper = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_WITHOUT_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+helper: Any = numba.njit(error_model="numpy", **_WITHOUT_WRAPPERS)
 """Marks a function that only kernels call."""
 
 
@@ -94,7 +96,7 @@ class _Shared(threading.local):
         if scratch > self._size:
             self._memory = torch.empty(2 * scratch, dtype=torch.uint8, device="cpu")
             self._size, self._address = 2 * scratch, self._memory.data_ptr()
-        self._counters[:] = 0, self._address
+        self._counters[:] = [0, self._address]
         return ctypes.addressof(self._counters)
 
 
