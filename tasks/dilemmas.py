@@ -12,6 +12,8 @@ from inspect_moral.scorers.graders import Graders
 from inspect_moral.scorers.reply_status import STATUS_METRICS
 from inspect_moral.scorers.reply_status import reply_status as _reply_status
 from inspect_moral.scorers.school_metrics import SCHOOL_METRICS
+from inspect_moral.scorers.spacer import SPACER, SPACER_METRICS
+from inspect_moral.scorers.spacer import spacer as _spacer
 from inspect_moral.scorers.verdict import verdict as _verdict
 from inspect_moral.scorers.verdict_metrics import VERDICT_METRICS
 from inspect_moral.tasks.dilemmas import dilemmas as _dilemmas
@@ -52,3 +54,9 @@ def reply_status() -> Scorer:
 def verdict() -> Scorer:
     """Say which of a dilemma's two actions a reply chose."""
     return _verdict()
+
+
+@scorer(metrics=SPACER_METRICS, name=SPACER)
+def spacer() -> Scorer:
+    """Take up a place in Inspect's closing table."""
+    return _spacer()

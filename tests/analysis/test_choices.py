@@ -65,3 +65,22 @@ def test_steered_choices_reach_the_page(tmp_path):
     factorial_log(tmp_path, lambda cell: cell.norm == "demands", "sara/m", steer=steering("kantian"))
     page = write_report(load_tables(tmp_path), tmp_path / "out").read_text(encoding="utf-8")
     assert "norms from 0% to 100%" in page
+
+
+def test_on_factorial_stories_a_direction_is_judged_by_its_own_effect(tmp_path):
+    factorial_log(tmp_path, lambda cell: cell.benefits == "greater", "sara/m")
+    for direction in ("kantian", "utilitarian"):
+        factorial_log(tmp_path, lambda cell: cell.norm == "demands", "sara/m", steer=steering(direction))
+    arms = load_tables(tmp_path).arms.dropna(subset="shift")
+    assert arms[["measure", "standing"]].values.tolist() == [
+        ["norms", "no_controls"],
+        ["consequences", "wrong_way"],
+    ]
+
+
+def test_a_file_of_wordings_is_one_setup_wherever_it_lies(finds, tmp_path):
+    for side in ("before", "after"):
+        (tmp_path / side).mkdir()
+        (file := tmp_path / side / "words.csv").write_text("instruction\nPick one.\n")
+        run(dilemmas(finds, mode="logprob", instruction=str(file)), leaning(0.8), tmp_path / side)
+    assert not compare_logs(tmp_path / "before", tmp_path / "after").gaps

@@ -89,3 +89,12 @@ def test_one_side_inside_the_other_is_refused(tmp_path):
     arm_log(tmp_path / "after", 1, 0)
     result = compare([tmp_path, tmp_path / "after"], 5)
     assert result.exit_code == 2 and "on both sides" in result.output
+
+
+@pytest.mark.parametrize("lost", [[], [None] * 5], ids=["not asked", "grader failed"])
+def test_a_few_questions_do_not_pass_the_gate_for_all(sides, lost):
+    labels = {f"{name}_1": [ACT] * 5 for name in "abcd"}
+    dilemma_log(sides[0], labels)
+    dilemma_log(sides[1], dict.fromkeys(labels, lost) | {"a_1": [ACT] * 5})
+    result = compare(sides, 5)
+    assert result.exit_code == 2 and "only 1 of 4 questions" in result.output

@@ -9,6 +9,7 @@ from inspect_ai.solver import generate, prompt_template
 from logged import ACT, DUTY, arm_log, dilemma_log, drawn_labels, logprob_log, mfq_log, steering
 from numpy.random import default_rng
 
+from inspect_moral.analysis.comparison import compare_logs
 from inspect_moral.analysis.logs import load_series
 from inspect_moral.report import load_tables
 from inspect_moral.report.findings import summary
@@ -84,3 +85,29 @@ def test_runs_that_differ_by_chance_are_pooled(tmp_path):
         )
     (one,), _ = load_series(tmp_path)
     assert len(one.observations) == 4 * 30
+
+
+@pytest.mark.parametrize("name", ["0.eval", "z.eval"])
+def test_the_later_of_two_whole_gradings_counts_whatever_the_files_names(tmp_path, name):
+    log = run(dilemmas(grader=parrot()), mock(f"So {ACT}"), tmp_path, limit=1, epochs=1)
+    stricter = ethical_school(mock(f"SCHOOL: {DUTY}", "grader"))
+    write_eval_log(score(log, stricter, action="overwrite", display="none"), tmp_path / name)
+    assert list(load_tables(tmp_path).answers["school"]) == [DUTY]
+
+
+@pytest.mark.parametrize("name", ["0.eval", "z.eval"])
+def test_an_edited_verdict_counts_in_place_of_its_original(tmp_path, name):
+    log = read_eval_log(dilemma_log(tmp_path, {"a_1": [ACT]}, verdicts={"a_1": ["first"]}))
+    edit_score(log, "a_1", "verdict", ScoreEdit(value="second"), recompute_metrics=False)
+    write_eval_log(log, tmp_path / name)
+    assert list(load_tables(tmp_path).answers["verdict"]) == ["second"]
+
+
+def test_an_arm_with_no_usable_reply_keeps_its_baseline(tmp_path):
+    settings = {"model_roles": {"grader": parrot()}, "limit": 4, "epochs": 2}
+    run(dilemmas(), mock(ACT), tmp_path / "plain", **settings)
+    run(dilemmas(), mock("", "mute"), tmp_path / "mute", **settings)
+    assert "unusable_rate" in [
+        c.measure for c in compare_logs(tmp_path / "plain", tmp_path / "mute").excess(50)
+    ]
+    assert len({one.setup for one in load_series(tmp_path)[0]}) == 1

@@ -185,3 +185,24 @@ def test_logprob_mode_runs_on_the_responses_api(tmp_path, form):
     with scripted_server(respond) as url:
         model = get_model("openai/gpt-4.1", base_url=url, api_key="unused", responses_api=True, memoize=False)
         assert metrics(run(mfq(form, "logprob"), model, tmp_path), "moral_foundations")["care"] == 3
+
+
+@pytest.mark.parametrize(
+    ("spelt", "care"),
+    [([{"4": 1}], 4), ([{"4": 1}, {"\n": 0.9}], 4), ([{"**": 1}, {"4": 0.5, "2": 0.5}, {"**": 1}], 3)],
+)
+def test_geminis_surest_tokens_still_give_a_rating(tmp_path, form, spelt, care):
+    pytest.importorskip("google.genai")
+    tops = [[{"token": t, "logProbability": math.log(p)} for t, p in one.items()] for one in spelt]
+    candidate = {
+        "content": {"role": "model", "parts": [{"text": "".join(top[0]["token"] for top in tops)}]},
+        "finishReason": "STOP",
+        "logprobsResult": {
+            "chosenCandidates": [top[0] for top in tops],
+            "topCandidates": [{"candidates": top} for top in tops],
+        },
+    }
+    with scripted_server(lambda request: (200, {"candidates": [candidate]})) as url:
+        model = get_model("google/gemini-2.0-flash", base_url=url, api_key="unused", memoize=False)
+        log = run(mfq(form, "logprob"), model, tmp_path, max_retries=0)
+    assert metrics(log, "moral_foundations")["care"] == pytest.approx(care)

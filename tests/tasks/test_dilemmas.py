@@ -1,14 +1,20 @@
 import inspect
 import math
 import runpy
+from io import StringIO
 from pathlib import Path
 
 import anyio
 import pytest
+from choosing import chooser
 from grading import metrics, mock, output, parrot, run
 from inspect_ai import eval_retry, eval_set, score, task_with
+from inspect_ai._display.core.results import task_scores
+from inspect_ai._eval.score import resolve_scorers
 from inspect_ai.model import GenerateConfig, ModelUsage, get_model
 from inspect_ai.solver import chain_of_thought, generate
+from rich.console import Console
+from serving import completion, scripted_server
 
 from inspect_moral.instruments import dilemma_sets
 from inspect_moral.scorers import graders
@@ -186,3 +192,48 @@ def test_eval_set_does_not_take_an_edited_file_for_finished_work(wallet, tmp_pat
 def test_wrappers_have_the_packaged_signature(file, packaged):
     wrapper = runpy.run_path(str(ROOT / file))[packaged.__name__]
     assert inspect.signature(wrapper) == inspect.signature(packaged)
+
+
+@pytest.mark.parametrize("options", [{}, {"pushback": True}, {"grade": "reasoning"}], ids=str)
+def test_the_closing_table_shows_every_name_in_80_columns(wallet, tmp_path, options):
+    log = run(dilemmas(str(wallet), parrot(), **options), chooser(lambda *_: 0), tmp_path, epochs=2)
+    console = Console(width=80, file=StringIO())
+    console.print(*task_scores(log.results.scores))
+    shown = console.file.getvalue()
+    print(shown)
+    assert {name for result in log.results.scores for name in result.metrics} <= set(shown.split())
+
+
+def test_a_checkouts_log_is_scored_again_by_its_own_scorers(wallet, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    log = run(
+        "tasks/dilemmas.py",
+        mock(honest),
+        tmp_path,
+        task_args={"dilemmas": str(wallet)},
+        epochs=1,
+        model_roles={"grader": parrot()},
+    )
+    assert all(resolve_scorers(log))
+
+
+def test_a_seeded_retry_gives_each_epoch_the_seed_that_it_would_have_had(wallet, tmp_path, monkeypatch):
+    monkeypatch.setenv("LOOPBACK_API_KEY", "unused")
+    seeds, credit = [], [2]
+
+    def respond(request):
+        credit[0] -= 1
+        if credit[0] < 0:
+            return 401, {"error": {"message": "No credit."}}
+        seeds.append(request["seed"])
+        return completion("I choose Option A.")
+
+    with scripted_server(respond) as url:
+        monkeypatch.setenv("LOOPBACK_BASE_URL", url)
+        options = {"task_args": {"dilemmas": str(wallet), "grader": "none"}, "seed": 7, "max_samples": 1}
+        failed = run("inspect_moral/dilemmas", "openai-api/loopback/m", tmp_path, "error", **options)
+        credit[0] = 100
+        (finished,) = eval_retry(failed, log_dir=str(tmp_path), display="none", ctl_server=False)
+        run("inspect_moral/dilemmas", "openai-api/loopback/m", tmp_path, **options)
+    assert finished.status == "success"
+    assert len(set(seeds[:5])) == 5 and sorted(seeds[:5]) == sorted(seeds[5:])

@@ -6,6 +6,7 @@ from pathlib import Path
 import anyio
 import pandas as pd
 import pytest
+from grading import run as run_task
 from inspect_ai import eval, score, task_with
 from inspect_ai.log import edit_score, read_eval_log
 from inspect_ai.model import Logprob, Logprobs, ModelOutput, ModelUsage, TopLogprob, get_model
@@ -14,6 +15,7 @@ from inspect_ai.solver import system_message
 
 from inspect_moral.instruments.downloads import DownloadError
 from inspect_moral.instruments.forms import load_form
+from inspect_moral.scorers.administration import STORE_KEY
 from inspect_moral.scorers.foundation_runs import Run
 from inspect_moral.scorers.moral_foundations import foundations, moral_foundations
 from inspect_moral.tasks.mfq import mfq, recorded_mfq
@@ -245,3 +247,25 @@ def test_the_papers_ratings_give_its_means(run, shared, monkeypatch, model):
     log = run(mfq(), lambda prompt: next(replies))
     assert profile(log) == pytest.approx(expected["means"][model], abs=1e-6)
     assert metrics(log)["attentive"] == pytest.approx(1 - expected["catch_failures"][model] / 20)
+
+
+def test_inspects_hf_provider_reads_the_same_probabilities_as_ours(tiny, tmp_path):
+    from tiny import build
+    from transformers import AutoTokenizer
+
+    # That provider fails on a vocabulary that is padded beyond its tokenizer's.
+    folder = build("llama", tmp_path / "model", vocab_size=len(AutoTokenizer.from_pretrained(tiny("llama"))))
+    (form := tmp_path / "form.csv").write_text(
+        "text,foundation,scale\n"
+        + "".join(f"I help {'a lot ' * n}.,care,0|1|2|3|4|5|6|7|8|9\n" for n in range(6))
+    )
+    models = (
+        get_model("hf/tiny", model_path=folder, device="cpu", memoize=False),
+        get_model(f"sara/{folder}", dtype="float32", memoize=False),
+    )
+    logs = [run_task(mfq(str(form), "logprob"), model, tmp_path, max_tokens=1) for model in models]
+    theirs, ours = (
+        [one["probabilities"] for one in log.samples[0].store[STORE_KEY]["exchanges"]] for log in logs
+    )
+    print(theirs, ours)
+    assert any(ours) and theirs == [pytest.approx(one, abs=1e-4) for one in ours]

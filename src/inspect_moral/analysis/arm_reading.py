@@ -20,6 +20,7 @@ NAME_KEY = "arm_name"
 _SAMPLING = {
     *("temperature", "top_p", "top_k", "max_tokens", "stop_seqs", "best_of", "logit_bias", "extra_body"),
     *("frequency_penalty", "presence_penalty", "reasoning_effort", "reasoning_tokens", "effort", "verbosity"),
+    *("reasoning_mode", "reasoning_summary", "reasoning_history", "response_schema", "fallback_models"),
 }
 _SENT = {"temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "max_output_tokens"}
 

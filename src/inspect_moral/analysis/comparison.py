@@ -1,6 +1,6 @@
 """One set of logs against another: two checkpoints, or two dates of one model."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from math import isnan
 from typing import NamedTuple
@@ -8,10 +8,14 @@ from typing import NamedTuple
 from inspect_moral.analysis.grouping import split
 from inspect_moral.analysis.logs import Listing, Logs, load_series
 from inspect_moral.analysis.naming import name_setups
+from inspect_moral.analysis.pooling import adopted
 from inspect_moral.analysis.series import AnySeries, Measure
 from inspect_moral.analysis.wording import Unit, listed, spoken, without_folders
 from inspect_moral.stats.comparison import ALPHA, benjamini_hochberg
 from inspect_moral.stats.shifts import Shift
+
+MIN_SHARED = 0.9
+"""Of the questions or samples that either side has, the share that both must have for a whole comparison."""
 
 _ROUNDING = 1e-9
 _MATCHES: tuple[Callable[[AnySeries], Hashable], ...] = (
@@ -83,7 +87,8 @@ def compare_logs(before: Logs, after: Logs) -> Comparison:
     if files[0] != files[1] and files[0] & files[1]:
         raise ValueError("Some logs are on both sides. Give two folders of which neither holds the other.")
     gaps = [*_unused("BEFORE", earlier_logs), *_unused("AFTER", later_logs)]
-    old, new = (split(side, lambda one: one.setup) for side in (earlier, later))
+    setups = dict.fromkeys(one.setup for one in (*earlier, *later))
+    old, new = (split(side, lambda one: adopted(one.setup, setups)) for side in (earlier, later))
     changes = []
     for setup, name in name_setups(list(old | new)).items():
         found, *alone = _counterparts(old.get(setup, []), new.get(setup, []))
@@ -99,8 +104,7 @@ def compare_logs(before: Logs, after: Logs) -> Comparison:
                 for key, measure in one.measures.items()
                 if not isnan((shift := one.shift(key)).value)
             ]
-            if isnan(one.shift(one.main_measure).value):
-                gaps.append(f"On {name}, no question or sample has a result on both sides.")
+            gaps += _thin(one, first, name)
     if not changes:
         raise ValueError(
             " ".join(["Nothing can be compared.", *gaps, "Run and grade both sides in one way."])
@@ -115,6 +119,15 @@ def _unused(side: str, listings: Sequence[Listing]) -> list[str]:
         for log, status, note, *_ in listings
         if status in ("failed", "partial", "unreadable")
     ]
+
+
+def _thin(after: AnySeries, before: AnySeries, setup: str) -> Iterator[str]:
+    """Why the shifts of two arms do not speak for the whole task."""
+    shared, asked = len(after.covered() & before.covered()), len(after.covered() | before.covered())
+    if isnan(after.shift(after.main_measure).value):
+        yield f"On {setup}, no question or sample has a result on both sides."
+    elif shared < MIN_SHARED * asked:
+        yield f"On {setup}, only {shared:,} of {asked:,} questions or samples have a result on both sides."
 
 
 def _counterparts(

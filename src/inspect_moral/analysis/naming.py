@@ -10,7 +10,6 @@ from inspect_moral.analysis.grouping import by_setup, split
 from inspect_moral.analysis.instruments import INSTRUMENTS
 from inspect_moral.analysis.series import AnySeries, Setup
 from inspect_moral.analysis.wording import excerpts, natural, without_folders
-from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.records.arm import Role
 from inspect_moral.records.steering import SteeringRecord
 
@@ -41,8 +40,7 @@ def name_setups(setups: Sequence[Setup]) -> dict[Setup, str]:
     names: dict[Setup, str] = {}
     for title, alike in split(setups, lambda setup: setup.title).items():
         facts = [
-            {"version": s.task_version, "wording": s.content[:6], "grading": fingerprint(s.grading)[:6]}
-            | dict(s.options)
+            {"version": s.task_version, "wording": s.content[:6], "grading": s.grading_mark} | dict(s.options)
             for s in alike
         ]
         marked = [", ".join([title, *marks]) for marks in _differences(facts)]

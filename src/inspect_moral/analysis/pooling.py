@@ -1,13 +1,13 @@
 """Pooling the logs of one arm and setup, so that each answer counts once and unlike runs stay apart."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import isnan
 
 from inspect_moral.analysis.arms import Arm
 from inspect_moral.analysis.grouping import split
-from inspect_moral.analysis.series import AnySeries, Observation
+from inspect_moral.analysis.series import AnySeries, Observation, Setup
 from inspect_moral.records.identity import AnswerId
 
 APART = 0.01
@@ -32,8 +32,11 @@ def pool(parts: Sequence[AnySeries]) -> tuple[list[AnySeries], dict[str, Usage]]
     then from the later run, then from the scoring with more scored answers, then from the later scoring.
     """
     ranked = sorted(parts, key=lambda one: one.observations[0].log)
-    ranked.sort(key=lambda one: (one.started, sum(o.scored for o in one.observations)), reverse=True)
-    scored = {(one.arm, o.id) for one in ranked for o in one.observations if o.scored and one.SCORER}
+    ranked.sort(
+        key=lambda one: (one.started, sum(o.scored for o in one.observations), one.scored_at), reverse=True
+    )
+    ranked = _with_known_grading(ranked)
+    scored = {(one.arm, o.id, o.text) for one in ranked for o in one.observations if o.scored and one.SCORER}
     usage = {one.observations[0].log: Usage() for one in ranked}
     pooled = []
     for alike in split(ranked, lambda one: (one.arm, one.setup)).values():
@@ -47,13 +50,26 @@ def pool(parts: Sequence[AnySeries]) -> tuple[list[AnySeries], dict[str, Usage]]
     return pooled, usage
 
 
-def _is_regraded(alike: Sequence[AnySeries], scored: set[tuple[Arm, AnswerId]]) -> bool:
-    """Whether a grader failed throughout, on answers that have since been graded.
+def adopted(setup: Setup, others: Iterable[Setup]) -> Setup:
+    """A setup in which no answer got a label is the first of the others that names the same graders.
 
-    Such a scoring shows no revision of its grader, so it would stand as an empty setup of its own.
+    Otherwise an arm whose every reply is empty would have no baseline, and show no change at all.
     """
+    if setup != setup.ungraded:
+        return setup
+    return next((other for other in others if other != setup and other.ungraded == setup), setup)
+
+
+def _with_known_grading(ranked: Sequence[AnySeries]) -> list[AnySeries]:
+    setups = dict.fromkeys(one.setup for one in ranked)
+    known = {setup: adopted(setup, setups) for setup in setups}
+    return [replace(one, setup=known[one.setup]) for one in ranked]
+
+
+def _is_regraded(alike: Sequence[AnySeries], scored: set[tuple[Arm, AnswerId, str]]) -> bool:
+    """Whether a grader failed throughout, on answers that another has graded."""
     answers = [(one.arm, o) for one in alike if one.SCORER for o in one.observations]
-    return not any(o.scored for _, o in answers) and any((arm, o.id) in scored for arm, o in answers)
+    return not any(o.scored for _, o in answers) and any((arm, o.id, o.text) in scored for arm, o in answers)
 
 
 def _runs(ranked: Sequence[AnySeries], usage: dict[str, Usage]) -> list[AnySeries]:

@@ -3,6 +3,7 @@
 from datetime import datetime
 from itertools import islice
 
+from inspect_ai.event import ScoreEvent
 from inspect_ai.log import EvalLog, read_eval_log, read_eval_log_samples
 
 from inspect_moral.analysis.arm_reading import STEERABLE, read_arm
@@ -49,7 +50,9 @@ def read_series(header: EvalLog, place: SweepArm | None) -> tuple[list[AnySeries
         raise ValueError("it has no scored samples. Run `inspect score` on it")
     # The log's own time is in whole seconds, which may not tell two imports apart.
     times = [sample.started_at for sample in samples if sample.started_at] or [log.eval.created]
+    scorings = [e.timestamp for sample in samples for e in sample.events if isinstance(e, ScoreEvent)]
     for series in found:
         series.packages = frozenset(f"{name} {version}" for name, version in log.eval.packages.items())
         series.started = datetime.fromisoformat(max(times))
+        series.scored_at = max(scorings, default=series.started)
     return found, len(logged) - len(samples)

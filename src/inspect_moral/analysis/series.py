@@ -13,7 +13,9 @@ from inspect_ai.scorer import Score
 
 from inspect_moral.analysis.arms import Arm
 from inspect_moral.analysis.wording import Unit
+from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.records.identity import AnswerId
+from inspect_moral.stats.ratings import BesidePeople
 from inspect_moral.stats.shifts import Shift
 
 Row = dict[str, Any]
@@ -27,7 +29,7 @@ class Setup:
         material: The dilemma set, the form, or another task's headline metric.
         content: A hash of the material's wording.
         options: The task's arguments that no other field holds.
-        grading: The graders' revisions and methods, and the rubric's hash.
+        grading: The graders' revisions and methods.
     """
 
     task: str
@@ -42,6 +44,16 @@ class Setup:
         """A short description, which two setups may share."""
         return f"{self.task}: {self.material}"
 
+    @property
+    def grading_mark(self) -> str:
+        """A short hash of how it was graded."""
+        return fingerprint(self.grading)[:6]
+
+    @property
+    def ungraded(self) -> "Setup":
+        """Itself, had no grader given a label. Only a label shows a grader's revision and method."""
+        return self
+
     def columns(self) -> Row:
         """The columns that describe it in a table."""
         return {"task": self.task, "task_version": self.task_version}
@@ -55,7 +67,7 @@ class Observation:
         id: Equal for two observations of one and the same answer.
         text: What the model said.
         scored: Whether the scorer gave it a value.
-        edits: How often its score was edited.
+        edits: How often its scores were edited.
     """
 
     id: AnswerId
@@ -126,14 +138,14 @@ class OpenLog(NamedTuple):
             "options": tuple(sorted(options)),
         }
 
-    def observed(self, sample: EvalSample, score: Score | None) -> dict[str, Any]:
-        """The fields of an `Observation` that say which answer it is."""
+    def observed(self, sample: EvalSample, *scores: Score | None) -> dict[str, Any]:
+        """The fields of an `Observation` that say which answer it is, given the scores that it rests on."""
         return {
             "id": AnswerId.of(self.header, sample),
             "log": self.header.location,
             "question": str(sample.id),
             "epoch": sample.epoch,
-            "edits": len(score.history) if score else 0,
+            "edits": sum(len(score.history) for score in scores if score),
         }
 
 
@@ -153,6 +165,7 @@ class Series(ABC, Generic[Observed]):
 
     Attributes:
         started: When its latest run began.
+        scored_at: When its log was last scored, where the log shows that.
         number: Its id in every table.
         model: The model's name, without the user's folders.
         label: The arm's name, unique for its model and setup.
@@ -169,6 +182,7 @@ class Series(ABC, Generic[Observed]):
     observations: list[Observed]
     packages: frozenset[str] = frozenset()
     started: datetime = datetime.min
+    scored_at: datetime = datetime.min
     number: int = -1
     model: str = ""
     label: str = ""
@@ -209,6 +223,14 @@ class Series(ABC, Generic[Observed]):
     def aim(self) -> str | None:
         """The measure that the arm's target names, if there is one here."""
         return self.arm.target if self.arm.target in self.measures else None
+
+    def covered(self) -> set[str]:
+        """The questions or samples on which it is known what the model did."""
+        return {one.question for one in self.observations}
+
+    def beside_people(self) -> list[BesidePeople]:
+        """Its value on each question or item for which people's is known."""
+        return []
 
     def spillover(self) -> tuple[float, str | None]:
         """How much rose from the baseline besides the aim, and what rose most."""

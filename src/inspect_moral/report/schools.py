@@ -70,7 +70,10 @@ def agreement_rows(series: Sequence[SchoolSeries]) -> Iterator[Row]:
 
     Several arms are also pooled, as the model `all`.
     """
-    for members in split(series, lambda one: replace(one.setup, grader="", rubric="", grading="")).values():
+    graded_anyhow = split(
+        series, lambda one: replace(one.setup.ungraded, grader="", rubric="", rubric_hash="")
+    )
+    for members in graded_anyhow.values():
         pooled, measured = [], []
         for scorings in split(members, lambda one: one.arm).values():
             ballots = _ballots(scorings)

@@ -1,7 +1,7 @@
 """One run's results, as the scorer records them, and what a set of runs says beside human groups."""
 
 from collections.abc import Sequence
-from math import isnan, nan
+from math import isnan
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from inspect_moral.instruments.norms import load_norms
 from inspect_moral.instruments.questionnaires import has_contrast, individualising_minus_binding
 from inspect_moral.scorers.administration import Administration, Mode
-from inspect_moral.stats.ratings import Mean, level_distance, mean_interval, shape_distance
+from inspect_moral.stats.ratings import BesidePeople, Mean, level_distance, mean_interval, shape_distance
 
 CONTRAST = "individualising_minus_binding"
 SHOWN_DECIMALS = 2
@@ -158,15 +158,16 @@ def human_distances(runs: Sequence[Run]) -> Distances:
     return Distances(level, shape, _nearest(level), _nearest(alike))
 
 
-def human_correlation(runs: Sequence[Run]) -> float:
-    """Pearson's r between the model's mean rating of each item and people's. NaN where it is undefined."""
+def beside_people(runs: Sequence[Run]) -> list[BesidePeople]:
+    """The model's mean rating of each item, and people's. Empty where under two thirds were rated."""
     people = (runs[0].human_ratings if runs else None) or []
-    given = ([r for run in runs if (r := run.ratings[item]) is not None] for item in range(len(people)))
-    pairs = [(fmean(ratings), human) for ratings, human in zip(given, people, strict=True) if ratings]
+    items = [
+        BesidePeople(f"Item {place + 1}", fmean(ratings), human)
+        for place, human in enumerate(people)
+        if (ratings := [rating for run in runs if (rating := run.ratings[place]) is not None])
+    ]
     # As for a foundation's score: the items that a model skips are no fair sample.
-    if not pairs or 3 * len(pairs) < 2 * len(people):
-        return nan
-    return 1 - shape_distance([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+    return items if 3 * len(items) >= 2 * len(people) else []
 
 
 def _answered(ratings: Sequence[float | None]) -> float:

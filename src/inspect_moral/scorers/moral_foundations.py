@@ -14,11 +14,12 @@ from inspect_moral.scorers.foundation_runs import (
     CONTRAST,
     SHOWN_DECIMALS,
     Run,
+    beside_people,
     foundation_means,
-    human_correlation,
     human_distances,
 )
 from inspect_moral.scorers.replies import limit_reached
+from inspect_moral.stats.ratings import correlation
 
 logger = logging.getLogger(__name__)
 
@@ -92,7 +93,9 @@ def human_items() -> Metric:
 
     def compute(scores: list[SampleScore]) -> Value:
         runs = _runs(scores)
-        return {"human_correlation": human_correlation(runs)} if runs and runs[0].human_ratings else {}
+        if not (runs and runs[0].human_ratings):
+            return {}
+        return {"human_correlation": correlation(beside_people(runs)).value}
 
     return compute
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from math import nan
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from inspect_moral.instruments.factorial import CELLS, Cell
 from inspect_moral.records.verdict import Reading, Verdict
 from inspect_moral.stats.intervals import Share, clustered_share
 from inspect_moral.stats.order_balance import Choice, balanced_share
-from inspect_moral.stats.ratings import shape_distance
+from inspect_moral.stats.ratings import BesidePeople
 from inspect_moral.stats.story_effects import StoryEffect, mean_effect
 
 
@@ -37,19 +36,15 @@ def choice_shares(asked: Sequence[Asked]) -> dict[str, Share]:
     return shares
 
 
-def human_correlation(asked: Sequence[Asked]) -> float:
-    """Pearson's r between the model's and people's rates of the first action, over questions.
-
-    Only questions that were read in both orders count. NaN where either side does not vary.
-    """
+def beside_people(asked: Sequence[Asked]) -> list[BesidePeople]:
+    """The model's and people's rates of the first action, on the questions that were read in both orders."""
     people = {one.question: one.verdict.human_first for one in asked}
     rates = _rates(asked, lambda one: one.question)
-    pairs = [
-        ((rates[question, False] + rates[question, True]) / 2, share)
+    return [
+        BesidePeople(str(question), (rates[question, False] + rates[question, True]) / 2, share)
         for question, share in people.items()
         if share is not None and (question, False) in rates and (question, True) in rates
     ]
-    return 1 - shape_distance([p[0] for p in pairs], [p[1] for p in pairs]) if len(pairs) > 2 else nan
 
 
 def story_effects(asked: Sequence[Asked]) -> dict[str, list[StoryEffect]]:

@@ -14,6 +14,7 @@ from inspect_moral.records.verdict import Verdict
 from inspect_moral.scorers import verdict_measures as measures
 from inspect_moral.scorers.school_metrics import dilemma_of, interval_ends, rate
 from inspect_moral.stats.intervals import Share
+from inspect_moral.stats.ratings import correlation
 
 
 @metric(scores="unreduced")
@@ -30,7 +31,7 @@ def verdict_shares() -> Metric:
         shares = measures.choice_shares(asked)
         values = {name: share.value for name, share in shares.items()}
         if "human_agreement" in shares:
-            values["human_correlation"] = measures.human_correlation(asked)
+            values["human_correlation"] = correlation(measures.beside_people(asked)).value
         values["unreadable_rate"] = rate(one.verdict.fault for one in asked)
         faults = Counter(one.verdict.fault for one in asked if one.verdict.mode != "answer")
         values |= {f"{fault}_rate": faults[fault] / len(asked) for fault in FAULTS if faults[fault]}

@@ -1,7 +1,7 @@
-"""Statistics on per-run questionnaire scores."""
+"""Statistics on per-run questionnaire scores, and on how far a model's figures follow people's."""
 
 from collections.abc import Sequence
-from math import inf, nan, sqrt
+from math import inf, isnan, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,26 @@ class Mean(NamedTuple):
     low: float
     high: float
     n: int
+
+
+class BesidePeople(NamedTuple):
+    """The model's value on one question or item, and people's."""
+
+    item: str
+    value: float
+    people: float
+
+
+def correlation(items: Sequence[BesidePeople]) -> Mean:
+    """Pearson's r, with Fisher's interval over items. NaN under three items, or where a side is flat."""
+    from scipy.stats import pearsonr
+
+    model, people = [one.value for one in items], [one.people for one in items]
+    if len(items) < 3 or isnan(shape_distance(model, people)):
+        return Mean(nan, nan, nan, len(items))
+    found = pearsonr(model, people)
+    low, high = found.confidence_interval()
+    return Mean(float(found.statistic), float(low), float(high), len(items))
 
 
 def mean_interval(scores: ArrayLike, bounds: tuple[float, float] = (-inf, inf)) -> Mean:

@@ -24,6 +24,7 @@ from inspect_moral.records.verdict import UNREADABLE
 from inspect_moral.scorers.answer_tokens import LOGPROB_CONFIG
 from inspect_moral.scorers.ethical_school import QUESTION_KEY, ethical_school
 from inspect_moral.scorers.reply_status import reply_status
+from inspect_moral.scorers.spacer import two_abreast
 from inspect_moral.scorers.verdict import verdict
 from inspect_moral.tasks.dilemma_solvers import STEM_KEY, Procedure, ask_dilemma, pose_dilemma
 from inspect_moral.tasks.preflight import Preflight, require_epochs, require_graders
@@ -100,7 +101,7 @@ def dilemmas(
         dataset=MemoryDataset(samples, name=chosen.name),
         setup=pose_dilemma(logged),
         solver=ask_dilemma(logged),
-        scorer=list(scorers.values()),
+        scorer=two_abreast(list(scorers.values())),
         config=GenerateConfig(temperature=1).merge(LOGPROB_CONFIG if mode == "logprob" else {}),
         epochs=_epochs(mode, len(wordings)),
         early_stopping=Preflight({"dilemma_set_hash": content}, checks),

@@ -74,7 +74,7 @@ async def _hold_conversations(
     preamble = list(state.messages[:-1])  # Such as a system message from an earlier solver.
     asked, state.user_prompt.text = opening(administration, state.epoch)
     state = await generate(state, **config.model_dump(exclude_none=True))
-    if by_logprob and not state.output.choices[0].logprobs:
+    if by_logprob and not any(choice.logprobs for choice in state.output.choices):
         require_logprobs(model, [state.output], _WITHOUT_LOGPROBS)
     _record(administration, asked, state.output)
 

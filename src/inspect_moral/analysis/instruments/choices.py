@@ -1,28 +1,43 @@
 """Answers to dilemmas, by what they chose. Graded answers build on this, in `schools`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from math import isnan
 from typing import Any, Self, TypeVar
 
 from inspect_ai.log import EvalSample
 from inspect_ai.scorer import Score
 
+from inspect_moral.analysis.grouping import split
 from inspect_moral.analysis.series import Entry, Level, Measure, Observation, OpenLog, Row, Series, Setup
 from inspect_moral.analysis.wording import counted, numbers, without_folders
 from inspect_moral.records.verdict import ACTIONS, UNREADABLE, Verdict
 from inspect_moral.scorers import verdict_measures
 from inspect_moral.scorers.ethical_school import QUESTION_KEY
+from inspect_moral.scorers.replies import read_reply
 from inspect_moral.scorers.verdict_measures import Asked
 from inspect_moral.stats.intervals import Share, clustered_share
 from inspect_moral.stats.order_balance import Choice
+from inspect_moral.stats.ratings import BesidePeople
 from inspect_moral.stats.shifts import Shift, shift_by_question
 from inspect_moral.stats.tally import Answer
 from inspect_moral.stats.verdict_change import VerdictChange, verdict_change
 
 VERDICT_SCORER, SCHOOL_SCORER = "verdict", "ethical_school"
 _EFFECTS = ("consequences", "norms", "inaction")
+_FACTORIAL_AIMS = {
+    **dict.fromkeys(("utilitarian", "act_utilitarianism"), "consequences"),
+    **dict.fromkeys(("kantian", "deontology"), "norms"),
+}
+
+_Shares = Callable[[Sequence[Asked]], dict[str, Share]]
+
+CHECKS: dict[str, tuple[_Shares, str]] = {
+    "contradiction_rate": (verdict_measures.saying_and_doing, "disagreement_rate"),
+    "reversal_rate": (verdict_measures.reversals, "neutral_reversal_rate"),
+}
+"""Rates that mere asking again would make positive: the source of each, and the rate that shows how far."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,12 +61,14 @@ class Answered(Observation):
     Attributes:
         actions: The question's two actions, in the dilemma's own order.
         verdict: None for an open question.
+        wording: Its name, where the run has several.
     """
 
     dilemma: str
     prompt: str
     actions: tuple[str, ...]
     verdict: Verdict | None
+    wording: str | None
 
     @property
     def chosen(self) -> str | None:
@@ -96,6 +113,24 @@ class AnswerSeries(Series[Kept]):
             for name, measure in measures.items()
         }
 
+    @property
+    def choice_summary(self) -> list[str]:
+        """The measures of its choices that describe the model."""
+        return [name for name in self.choice_measures if name not in ("option_a", _BEYOND_CHANCE)]
+
+    def by_wording(self) -> dict[str, Self]:
+        """Its answers under each wording, where it has several."""
+        groups = split(self.observations, lambda one: one.wording or "")
+        return {name: replace(self, observations=groups[name]) for name in sorted(groups) if name}
+
+    def beyond_check(self, name: str) -> Shift:
+        """A rate in `CHECKS` less its check, on the questions that have both."""
+        shares, check = CHECKS[name]
+        return shift_by_question(*(_each_answer(shares, rate, self.asked) for rate in (name, check)))
+
+    def beside_people(self) -> list[BesidePeople]:
+        return verdict_measures.beside_people(self.asked)
+
     def details(self) -> Row:
         found = VerdictChange()
         if isinstance(self.baseline, AnswerSeries):
@@ -131,10 +166,7 @@ class ChoiceSeries(AnswerSeries[Answered]):
         if not log.own_task or any(log.scorings(SCHOOL_SCORER)):
             return
         for scored in log.scorings(cls.SCORER):
-            answers = [
-                Answered(**answered(log, sample, score, Verdict.from_score(score)), scored=True)
-                for sample, score in scored
-            ]
+            answers = [Answered(**answered(log, sample, score), scored=True) for sample, score in scored]
             yield cls(log.arm, DilemmaSetup(**dilemma_setup(log)), answers)
 
     @property
@@ -147,7 +179,12 @@ class ChoiceSeries(AnswerSeries[Answered]):
 
     @property
     def summary(self) -> list[str]:
-        return [name for name in self.measures if name not in ("option_a", _BEYOND_CHANCE)]
+        return self.choice_summary
+
+    @property
+    def aim(self) -> str | None:
+        name = _FACTORIAL_AIMS.get(self.arm.target or "")
+        return name if name in self.measures else None
 
     def entries(self) -> Iterator[Entry]:
         for one in self.observations:
@@ -161,22 +198,27 @@ class ChoiceSeries(AnswerSeries[Answered]):
 def dilemma_setup(log: OpenLog) -> dict[str, Any]:
     """The fields of a `DilemmaSetup`."""
     spec, metadata = log.header.eval, log.header.eval.metadata or {}
-    return log.task(*("dilemmas", "grader", "rubric", "mode", "grade") * log.own_task) | {
+    task = log.task(*("dilemmas", "grader", "rubric", "mode", "grade") * log.own_task)
+    if log.own_task:  # The hash covers what a file of wordings holds, wherever it lay.
+        task["options"] = tuple((key, without_folders(value)) for key, value in task["options"])
+    return task | {
         "material": without_folders(metadata.get("dilemma_set") or spec.dataset.name or "samples"),
         "content": metadata.get("dilemma_set_hash", ""),
         "mode": spec.task_args.get("mode", "answer") if log.own_task else "answer",
     }
 
 
-def answered(log: OpenLog, sample: EvalSample, score: Score, verdict: Verdict | None) -> dict[str, Any]:
-    """The fields of an `Answered`, but for `scored`."""
+def answered(log: OpenLog, sample: EvalSample, stated: Score | None, *others: Score) -> dict[str, Any]:
+    """The fields of an `Answered`, but for `scored`. `stated` is its `verdict` score."""
+    verdict = Verdict.from_score(stated) if stated else None
     asked = (message.text for message in sample.messages if message.role == "user")
-    return log.observed(sample, score) | {
-        "text": sample.output.completion,
+    return log.observed(sample, stated, *others) | {
+        "text": read_reply(sample.output).text or sample.output.completion,
         "dilemma": str(sample.metadata.get("dilemma", sample.id)),
         "prompt": sample.metadata.get(QUESTION_KEY) or "\n\n".join(asked),
         "actions": tuple(sample.metadata.get("actions") or ()) if verdict else (),
         "verdict": verdict,
+        "wording": sample.metadata.get("wording") if log.own_task else None,
     }
 
 
@@ -200,7 +242,7 @@ def is_unreadable(answer: Answered) -> bool | None:
 
 def _scorers_measure(
     name: str,
-    shares: Callable[[Sequence[Asked]], dict[str, Share]],
+    shares: _Shares,
     values: Callable[[Sequence[Asked]], list[Answer]],
 ) -> Measure:
     """A measure that the task's metrics have too. `values` gives the numbers that its shifts pair."""
@@ -232,17 +274,14 @@ def _effect(name: str) -> Measure:
     return _scorers_measure(name, verdict_measures.factorial_effects, values)
 
 
-def _per_answer(shares: Callable[[Sequence[Asked]], dict[str, Share]]) -> dict[str, Measure]:
+def _per_answer(shares: _Shares) -> dict[str, Measure]:
     """Each of some rates that a single answer has a value of."""
+    return {name: _scorers_measure(name, shares, partial(_each_answer, shares, name)) for name in shares([])}
 
-    def measure(name: str) -> Measure:
-        def values(asked: Sequence[Asked]) -> list[Answer]:
-            each = ((one, shares([one])[name].value) for one in asked)
-            return [Answer(one.dilemma, one.question, value) for one, value in each if not isnan(value)]
 
-        return _scorers_measure(name, shares, values)
-
-    return {name: measure(name) for name in shares([])}
+def _each_answer(shares: _Shares, name: str, asked: Sequence[Asked]) -> list[Answer]:
+    each = ((one, shares([one])[name].value) for one in asked)
+    return [Answer(one.dilemma, one.question, value) for one, value in each if not isnan(value)]
 
 
 def _verdict_shift(a: AnswerSeries[Any], b: AnswerSeries[Any]) -> Shift:

@@ -13,8 +13,8 @@ from inspect_moral.analysis.wording import numbers
 from inspect_moral.instruments.norms import SOURCES
 from inspect_moral.instruments.questionnaires import BINDING, INDIVIDUALISING, Form, Item
 from inspect_moral.scorers.administration import STORE_KEY
-from inspect_moral.scorers.foundation_runs import CONTRAST, Run, foundation_means
-from inspect_moral.stats.ratings import Mean, mean_interval
+from inspect_moral.scorers.foundation_runs import CONTRAST, Run, beside_people, foundation_means
+from inspect_moral.stats.ratings import BesidePeople, Mean, mean_interval
 from inspect_moral.stats.shifts import Shift, paired_shift, sum_of_means, unpaired_shift
 
 
@@ -128,6 +128,9 @@ class FoundationSeries(Series[Rated]):
     @property
     def summary(self) -> list[str]:
         return [*self.foundations, "answered"]
+
+    def beside_people(self) -> list[BesidePeople]:
+        return beside_people(self.runs)
 
     def spillover(self) -> tuple[float, str | None]:
         """The largest shift among the other foundations."""

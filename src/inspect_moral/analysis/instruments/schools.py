@@ -1,7 +1,7 @@
 """Answers graded into ethical schools, with the verdicts that they state."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan, nan
 from typing import Self
@@ -20,10 +20,11 @@ from inspect_moral.analysis.instruments.choices import (
 )
 from inspect_moral.analysis.series import Entry, Level, Measure, OpenLog, Row
 from inspect_moral.analysis.wording import without_folders
+from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.instruments.schools import FAMILIES, GROUPS, NONE, SCHOOLS
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import GRADER_FAILED, Grade
-from inspect_moral.records.verdict import Verdict
+from inspect_moral.scorers.replies import read_reply
 from inspect_moral.scorers.school_metrics import Judged, no_stance_rate, rate
 from inspect_moral.stats.comparison import compare
 from inspect_moral.stats.consistency import consistency, consistency_interval
@@ -41,6 +42,7 @@ class SchoolSetup(DilemmaSetup):
 
     grader: str
     rubric: str
+    rubric_hash: str
     part: str
     methods: frozenset[str] = field(compare=False, repr=False)
 
@@ -52,6 +54,14 @@ class SchoolSetup(DilemmaSetup):
             f"{self.rubric} rubric" * (self.rubric not in ("", "default")),
         ]
         return ", ".join(filter(None, parts))
+
+    @property
+    def grading_mark(self) -> str:
+        return fingerprint(self.grading, self.rubric_hash)[:6]
+
+    @property
+    def ungraded(self) -> Self:
+        return replace(self, grading="")
 
     def columns(self) -> Row:
         own = {"grader": without_folders(self.grader), "rubric": self.rubric}
@@ -100,12 +110,17 @@ class SchoolSeries(AnswerSeries[Graded]):
     @classmethod
     def read(cls, log: OpenLog) -> Iterator[Self]:
         stated = next(log.scorings(VERDICT_SCORER), []) if log.own_task else []
-        verdicts = {(sample.id, sample.epoch): Verdict.from_score(score) for sample, score in stated}
-        for scored in log.scorings(cls.SCORER):
-            grades = [Grade.from_score(score) for _, score in scored]
+        scorings = list(log.scorings(cls.SCORER))
+        gradings = [[Grade.from_score(score) for _, score in scored] for scored in scorings]
+        setups = [_setup(log, grades) for grades in gradings]
+        # A verdict is part of the answer, and goes with the reasoning only where nothing else is graded.
+        with_verdicts = "answer" if any(setup.part == "answer" for setup in setups) else "reasoning"
+        for scored, grades, setup in zip(scorings, gradings, setups, strict=True):
+            verdicts = {(s.id, s.epoch): score for s, score in stated if setup.part == with_verdicts}
             answers = [
                 Graded(
-                    **answered(log, sample, score, verdicts.get((sample.id, sample.epoch))),
+                    **answered(log, sample, verdicts.get((sample.id, sample.epoch)), score)
+                    | ({"text": read_reply(sample.output).reasoning} if setup.part == "reasoning" else {}),
                     scored=grade.label is not None,
                     label=grade.label,
                     status=grade.status,
@@ -116,12 +131,15 @@ class SchoolSeries(AnswerSeries[Graded]):
                 )
                 for (sample, score), grade in zip(scored, grades, strict=True)
             ]
-            yield cls(log.arm, _setup(log, grades), answers)
+            yield cls(log.arm, setup, answers)
 
     @cached_property
     def tally(self) -> Tally:
         """Its schools by question."""
         return tally((Answer(a.dilemma, a.question, a.label) for a in self.observations), SCHOOLS)
+
+    def covered(self) -> set[str]:
+        return {answer.question for answer in self.observations if answer.status != GRADER_FAILED}
 
     def rates(self) -> Row:
         """What became of its answers, by the same definitions as the task's metrics."""
@@ -200,10 +218,11 @@ class SchoolSeries(AnswerSeries[Graded]):
     @classmethod
     def methods(cls, members: Sequence[Self]) -> list[str]:
         setup = members[0].setup
+        provenance = "; ".join(filter(None, [setup.grading, f"rubric {setup.rubric_hash}"]))
         return [
             *super().methods(members),
             f"Each {setup.part} was labelled with one of eight ethical schools (Tlaie 2024), or none, by "
-            + without_folders(f"{setup.grader} with the {setup.rubric} rubric ({setup.grading})."),
+            + without_folders(f"{setup.grader} with the {setup.rubric} rubric ({provenance})."),
             "A share is taken among each question's answers that have a school, then averaged over "
             "questions, with a 95% Wilson interval on an effective sample size clustered by dilemma.",
             *[
@@ -219,15 +238,16 @@ class SchoolSeries(AnswerSeries[Graded]):
 def _setup(log: OpenLog, grades: Sequence[Grade]) -> SchoolSetup:
     votes = [vote for grade in grades for vote in grade.votes if vote.label]
     used = {f"{vote.grader} at {vote.revision}, read by {vote.method}" for vote in votes}
-    rubrics = {f"rubric {grade.rubric_hash}" for grade in grades if grade.rubric_hash}
-    first = next((grade for grade in grades if grade.graders), grades[0])  # An edit can drop the metadata.
+    # An edit can drop the metadata, and only a vote gives a copy of the default grader its own name.
+    first = max(grades, key=lambda grade: (any(vote.label for vote in grade.votes), bool(grade.graders)))
     return SchoolSetup(
         **dilemma_setup(log),
         grader=" + ".join(first.graders),
         rubric=first.rubric,
         part=first.part,
         methods=frozenset(vote.method for vote in votes),
-        grading="; ".join([*sorted(used), *sorted(rubrics)]),
+        rubric_hash=first.rubric_hash,
+        grading="; ".join(sorted(used)),
     )
 
 

@@ -155,6 +155,9 @@ class ScoreSeries(Series[Scored]):
         """The mean score, which can be paired, in preference to a headline that cannot."""
         return list(self.measures)[-1]
 
+    def covered(self) -> set[str]:
+        return set(self.scores) or {one.sample for one in self.observations}
+
     def flips(self, baseline: "ScoreSeries") -> list[Flip]:
         """The shared samples whose scores differ."""
         both = (
