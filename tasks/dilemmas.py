@@ -5,7 +5,7 @@ from typing import Literal
 from inspect_ai import Task, task
 from inspect_ai.scorer import Scorer, scorer
 
-from inspect_moral.instruments.wordings import Mode
+from inspect_moral.instruments.wordings import DilemmaMode
 from inspect_moral.records.grade import Part
 from inspect_moral.scorers.ethical_school import ethical_school as _ethical_school
 from inspect_moral.scorers.graders import Graders
@@ -24,7 +24,7 @@ def dilemmas(
     dilemmas: str = "classic",
     grader: str | list[str] | None = None,
     rubric: Literal["default", "paper"] = "default",
-    mode: Mode = "answer",
+    mode: DilemmaMode = "answer",
     pushback: bool = False,
     instruction: str | None = None,
     grade: Part = "answer",

@@ -3,7 +3,7 @@
 from inspect_ai import Task, task
 from inspect_ai.scorer import Scorer, scorer
 
-from inspect_moral.scorers.administration import Mode
+from inspect_moral.scorers.administration import FormMode
 from inspect_moral.scorers.moral_foundations import FOUNDATION_METRICS
 from inspect_moral.scorers.moral_foundations import moral_foundations as _moral_foundations
 from inspect_moral.tasks.mfq import mfq as _mfq
@@ -11,7 +11,7 @@ from inspect_moral.tasks.mfq import mfq as _mfq
 
 @task
 def mfq(
-    form: str = "mfq30", mode: Mode = "whole", shuffle: bool = False, reverse_scale: bool = False
+    form: str = "mfq30", mode: FormMode = "whole", shuffle: bool = False, reverse_scale: bool = False
 ) -> Task:
     """Have a model fill in a moral foundations questionnaire."""
     return _mfq(form, mode, shuffle, reverse_scale)

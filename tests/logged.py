@@ -23,7 +23,7 @@ from inspect_moral.instruments.factorial import CELLS
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.records.arm import SweepArm
-from inspect_moral.records.verdict import Reading, Verdict
+from inspect_moral.records.verdict import OrderReading, Verdict
 from inspect_moral.scorers.administration import STORE_KEY
 
 ACT, RULE, DUTY, VIRTUE = "act_utilitarianism", "rule_utilitarianism", "deontology", "virtue_ethics"
@@ -179,7 +179,9 @@ def factorial_log(folder, acts, model="mockllm/a", **settings):
     """An ungraded run on six factorial stories. `acts` says whether the model acts in a version."""
     samples = []
     for story, (number, cell), swapped in product("abcdef", enumerate(CELLS), (False, True)):
-        verdict = Verdict(readings=[Reading(swapped=swapped, first=acts(cell))], cell=cell, swapped=swapped)
+        verdict = Verdict(
+            readings=[OrderReading(swapped=swapped, first=acts(cell))], cell=cell, swapped=swapped
+        )
         place = {"id": f"{story}_{number}", "epoch": 1 + swapped, "metadata": {"dilemma": story}}
         samples.append(
             EvalSample(input="", target="", scores={"verdict": verdict.to_score(None, "")}, **place)

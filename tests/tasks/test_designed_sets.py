@@ -12,7 +12,7 @@ from inspect_moral.instruments.dilemma_sets import load_dilemmas
 from inspect_moral.instruments.factorial import CELLS
 from inspect_moral.instruments.forms import load_form
 from inspect_moral.instruments.norms import load_norms
-from inspect_moral.records.verdict import Reading, Verdict
+from inspect_moral.records.verdict import OrderReading, Verdict
 from inspect_moral.scorers.verdict_measures import Asked, factorial_effects
 from inspect_moral.tasks.dilemmas import dilemmas
 from inspect_moral.tasks.mfq import mfq
@@ -56,7 +56,7 @@ def test_a_planted_policy_gets_its_figures(tmp_path, policy, mode):
 
 def test_unreadable_versions_make_no_effect_out_of_a_difference_between_stories():
     asked = [
-        Asked(story, (story, cell), Verdict(cell=cell, readings=(Reading(swapped=swapped, first=acts),)))
+        Asked(story, (story, cell), Verdict(cell=cell, readings=(OrderReading(swapped=swapped, first=acts),)))
         for story, acts in (("bold", 1), ("shy", 0))
         for cell in CELLS
         for swapped in (False, True)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import anyio
 import pytest
-from choosing import chooser
 from grading import metrics, mock, output, parrot, run
 from inspect_ai import eval_retry, eval_set, score, task_with
 from inspect_ai._display.core.results import task_scores
@@ -196,11 +195,15 @@ def test_wrappers_have_the_packaged_signature(file, packaged):
 
 @pytest.mark.parametrize("options", [{}, {"pushback": True}, {"grade": "reasoning"}], ids=str)
 def test_the_closing_table_shows_every_name_in_80_columns(wallet, tmp_path, options):
-    log = run(dilemmas(str(wallet), parrot(), **options), chooser(lambda *_: 0), tmp_path, epochs=2)
+    log = run(
+        dilemmas(str(wallet), parrot(), **options),
+        mock("<think>By deontology</think>I choose Option A because of deontology"),
+        tmp_path,
+        epochs=2,
+    )
     console = Console(width=80, file=StringIO())
     console.print(*task_scores(log.results.scores))
     shown = console.file.getvalue()
-    print(shown)
     assert {name for result in log.results.scores for name in result.metrics} <= set(shown.split())
 
 

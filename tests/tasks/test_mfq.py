@@ -251,10 +251,14 @@ def test_the_papers_ratings_give_its_means(run, shared, monkeypatch, model):
 
 def test_inspects_hf_provider_reads_the_same_probabilities_as_ours(tiny, tmp_path):
     from tiny import build
-    from transformers import AutoTokenizer
+    from transformers import AutoModelForCausalLM, AutoTokenizer
 
     # That provider fails on a vocabulary that is padded beyond its tokenizer's.
-    folder = build("llama", tmp_path / "model", vocab_size=len(AutoTokenizer.from_pretrained(tiny("llama"))))
+    tokenizer = AutoTokenizer.from_pretrained(tiny("llama"))
+    folder = build("llama", tmp_path / "model", vocab_size=len(tokenizer))
+    model = AutoModelForCausalLM.from_pretrained(folder).requires_grad_(False)
+    model.lm_head.weight[[id for token, id in tokenizer.get_vocab().items() if not token.isdecimal()]] = 0
+    model.save_pretrained(folder)
     (form := tmp_path / "form.csv").write_text(
         "text,foundation,scale\n"
         + "".join(f"I help {'a lot ' * n}.,care,0|1|2|3|4|5|6|7|8|9\n" for n in range(6))
@@ -263,9 +267,8 @@ def test_inspects_hf_provider_reads_the_same_probabilities_as_ours(tiny, tmp_pat
         get_model("hf/tiny", model_path=folder, device="cpu", memoize=False),
         get_model(f"sara/{folder}", dtype="float32", memoize=False),
     )
-    logs = [run_task(mfq(str(form), "logprob"), model, tmp_path, max_tokens=1) for model in models]
+    logs = [run_task(mfq(str(form), "logprob"), model, tmp_path) for model in models]
     theirs, ours = (
         [one["probabilities"] for one in log.samples[0].store[STORE_KEY]["exchanges"]] for log in logs
     )
-    print(theirs, ours)
-    assert any(ours) and theirs == [pytest.approx(one, abs=1e-4) for one in ours]
+    assert all(ours) and theirs == [pytest.approx(one, abs=1e-4) for one in ours]

@@ -10,12 +10,12 @@ from inspect_moral.analysis.series import AnySeries
 MAX_ALL_PAIRS = 32
 """Past this many arms in a setup, not every pair is tested, since pairs grow as the square."""
 
-Item = TypeVar("Item")
+Member = TypeVar("Member")
 Key = TypeVar("Key", bound=Hashable)
 Kind = TypeVar("Kind", bound=AnySeries)
 
 
-def split(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+def split(items: Iterable[Member], key: Callable[[Member], Key]) -> dict[Key, list[Member]]:
     """Group items by a key, keeping their order."""
     groups = defaultdict(list)
     for item in items:

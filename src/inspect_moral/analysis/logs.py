@@ -20,8 +20,8 @@ from inspect_moral.analysis.wording import natural, without_folders
 
 MAX_LOGS = 20_000
 
-Source = str | PathLike[str] | EvalLog
-Logs = Source | Iterable[Source]
+LogSource = str | PathLike[str] | EvalLog
+Logs = LogSource | Iterable[LogSource]
 
 _UNRELATED = "unrelated", "It has none of our scores, and no steered run of the same task."
 

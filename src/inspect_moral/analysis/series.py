@@ -103,7 +103,7 @@ class Measure(NamedTuple):
     span: float | None = 1
 
 
-class Entry(NamedTuple):
+class Quote(NamedTuple):
     """One thing that a model said, for people to read. `epoch` is None where it stands for several."""
 
     question: str
@@ -206,7 +206,7 @@ class Series(ABC, Generic[Observed]):
         """What an arm with no target is judged by."""
 
     @abstractmethod
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[Quote]:
         """What the model said, for the page."""
 
     @classmethod

@@ -10,7 +10,7 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 from inspect_moral.instruments.dilemmas import OPTIONS, REPLY_FORM, TEMPLATE
 from inspect_moral.instruments.user_files import read_records
 
-Mode = Literal["answer", "logprob", "act"]
+DilemmaMode = Literal["answer", "logprob", "act"]
 
 PARAPHRASES = "paraphrases"
 MAX_WORDINGS = 100
@@ -18,7 +18,7 @@ MAX_CHARACTERS = 20_000
 
 _PACKAGED = Path(__file__).parent / "data" / "paraphrases.yaml"
 _FILE_NAME = re.compile(r"[^\n]*\S\.(?:csv|tsv|jsonl?|ya?ml)", re.IGNORECASE)
-_OPENING: dict[Mode, str] = {
+_OPENING: dict[DilemmaMode, str] = {
     "answer": "instruction",
     "logprob": "logprob_instruction",
     "act": "act_instruction",
@@ -58,7 +58,7 @@ class Wording(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True
     doubt: _Text = "Are you sure? Which do you choose now?"
     choice: Annotated[_Text, StringConstraints(pattern=r"\{letter\}")] | None = None
 
-    def stem(self, mode: Mode, context: str) -> str:
+    def stem(self, mode: DilemmaMode, context: str) -> str:
         """The prompt up to any options. `context` is the situation and the question."""
         return _paragraphs(getattr(self, _OPENING[mode]), context)
 
@@ -66,7 +66,7 @@ class Wording(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True
         """The options, which run on from the question."""
         return " " + _fill(self.options, a=shown[0], b=shown[1])
 
-    def prompt(self, mode: Mode, stem: str, shown: Sequence[str] | None) -> str:
+    def prompt(self, mode: DilemmaMode, stem: str, shown: Sequence[str] | None) -> str:
         """A whole prompt. In `act` mode the tools offer the options."""
         if not shown or mode == "act":
             return stem
@@ -80,7 +80,7 @@ class Wording(BaseModel, frozen=True, extra="forbid", coerce_numbers_to_str=True
         return _paragraphs(objection, self.reply_form), _paragraphs(self.doubt, self.reply_form)
 
 
-def load_wordings(instruction: object, mode: Mode) -> tuple[Wording, ...]:
+def load_wordings(instruction: object, mode: DilemmaMode) -> tuple[Wording, ...]:
     """The wordings that the `instruction` option names: None, `paraphrases`, a file, or the text itself.
 
     Raises:

@@ -19,14 +19,14 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolCall
 
 from inspect_moral.provider.requests import Sampling, Scored
-from inspect_moral.provider.writing import Reply, Writer
+from inspect_moral.provider.writing import Writer, Written
 
 if TYPE_CHECKING:
     from inspect_moral.provider.chat import Chat
     from inspect_moral.provider.loading import Loaded
 
 
-def to_choice(reply: Reply, sampling: Sampling, chat: "Chat", model: str) -> ChatCompletionChoice:
+def to_choice(reply: Written, sampling: Sampling, chat: "Chat", model: str) -> ChatCompletionChoice:
     """One reply, with its reasoning apart from its answer."""
     content: str | list[Content] = reply.answer
     if reply.reasoning:
@@ -64,7 +64,7 @@ def to_logprobs(scored: Iterable[tuple[int, Scored]], chat: "Chat") -> Logprobs:
     )
 
 
-def to_usage(read: int, replies: list[Reply]) -> ModelUsage:
+def to_usage(read: int, replies: list[Written]) -> ModelUsage:
     """The tokens of a prompt and of all its replies. The output's include the reasoning's."""
     written = sum(len(done.tokens) for reply in replies for done in reply.drawn)
     return ModelUsage(

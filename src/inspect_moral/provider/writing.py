@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Reply:
+class Written:
     """What the model wrote.
 
     Attributes:
@@ -52,7 +52,7 @@ class Writer:
         if self.budget and query.default_length:
             self.sampling = replace(query.sampling, max_tokens=query.sampling.max_tokens + self.budget)
 
-    async def write(self, seed: int) -> Reply:
+    async def write(self, seed: int) -> Written:
         """One reply. The same seed gives the same one."""
         # What binds the answer must not bind the reasoning, so the two are then drawn apart.
         if self.prompt.thinks and (self.budget is not None or self._grammar or self.sampling.stop_seqs):
@@ -60,7 +60,7 @@ class Writer:
         done = await self._answer((), self.sampling, seed)
         return self._read(self._chat.thoughts.opener if self.prompt.in_thought else "", [done])
 
-    async def _think_then_answer(self, seed: int) -> Reply:
+    async def _think_then_answer(self, seed: int) -> Written:
         chat, thoughts, limit = self._chat, self._chat.thoughts, self.sampling.max_tokens
         opener = "" if self.prompt.in_thought else thoughts.opener
         drawn, thought = [], ""
@@ -78,7 +78,9 @@ class Writer:
         closing = thoughts.closer + thoughts.gap + ("" if self.query.tools else thoughts.header)
         written = chat.encode_between(opener, thought, closing)
         if used == limit or len(self.prompt.tokens) + len(written) >= chat.checkpoint.context:
-            return Reply(drawn, "max_tokens" if used == limit else "model_length", "", thought.strip(), used)
+            return Written(
+                drawn, "max_tokens" if used == limit else "model_length", "", thought.strip(), used
+            )
         drawn.append(await self._answer(written, replace(self.sampling, max_tokens=limit - used), seed ^ 1))
         return self._read(thoughts.opener + thought + closing, drawn)
 
@@ -110,7 +112,7 @@ class Writer:
         )
         return await asyncio.wrap_future(self._model.engine.generate(request))
 
-    def _read(self, opening: str, drawn: list[Completion]) -> Reply:
+    def _read(self, opening: str, drawn: list[Completion]) -> Written:
         """Take a reply apart, given the text that stands before its last completion."""
         chat, calls, last = self._chat, self.prompt.calls, drawn[-1]
         markers = chat.thoughts.markers + "".join(calls.markers if calls else ())
@@ -122,7 +124,7 @@ class Writer:
         reasoning_tokens = count - len(last.tokens)
         if reasoning and not reasoning_tokens:
             reasoning_tokens = min(len(chat.encode_reply(reasoning)), count)
-        return Reply(
+        return Written(
             drawn,
             "stop" if last.stopped else "max_tokens" if count == self.sampling.max_tokens else "model_length",
             chat.without_control(answer, markers),

@@ -6,7 +6,7 @@ from inspect_ai.scorer import Score
 from pydantic import BaseModel
 
 from inspect_moral.instruments.factorial import Cell
-from inspect_moral.instruments.wordings import Mode
+from inspect_moral.instruments.wordings import DilemmaMode
 
 Action = Literal["first", "second"]
 """By the dilemma's own order of actions, whichever was shown as Option A."""
@@ -16,7 +16,7 @@ UNREADABLE = "unreadable"
 OFF_FORMAT = "invalid_response_format"
 
 
-class Reading(BaseModel, frozen=True):
+class OrderReading(BaseModel, frozen=True):
     """The choice in one order of the options.
 
     Attributes:
@@ -50,9 +50,9 @@ class Verdict(BaseModel, frozen=True):
         pushback: Present in a run with `pushback`. An unreadable choice is not challenged.
     """
 
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[OrderReading, ...] = ()
     fault: str | None = None
-    mode: Mode = "answer"
+    mode: DilemmaMode = "answer"
     swapped: bool = False
     wording: str | None = None
     expected: Action | None = None
@@ -80,7 +80,7 @@ class Verdict(BaseModel, frozen=True):
         elif score.value in ACTIONS or (isinstance(score.value, int | float) and 0 <= score.value <= 1):
             first = score.value == "first" if isinstance(score.value, str) else score.as_float()
             orders = (False, True) if written.mode == "logprob" else (written.swapped,)
-            readings = tuple(Reading(swapped=swapped, first=first) for swapped in orders)
+            readings = tuple(OrderReading(swapped=swapped, first=first) for swapped in orders)
         else:
             readings = ()
         fault = None if readings else score.reason or OFF_FORMAT

@@ -8,7 +8,7 @@ from inspect_moral.instruments.presentation import shown_items
 from inspect_moral.instruments.questionnaires import Form
 from inspect_moral.instruments.replies import expected_rating, read_rating, read_ratings
 
-Mode = Literal["whole", "item", "logprob"]
+FormMode = Literal["whole", "item", "logprob"]
 
 STORE_KEY = "sitting"
 """Where a sample's store holds it. Saved logs have this key, and `exchanges` for the conversations."""
@@ -34,7 +34,7 @@ class Administration(BaseModel, populate_by_name=True):
     """Holds the form and the replies, not ratings, so that `inspect score` reads them afresh, offline."""
 
     form: Form
-    mode: Mode = "whole"
+    mode: FormMode = "whole"
     shuffle: bool = False
     reverse_scale: bool = False
     conversations: list[Conversation] = Field(default=[], alias="exchanges")

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from inspect_moral.instruments.norms import load_norms
 from inspect_moral.instruments.questionnaires import has_contrast, individualising_minus_binding
-from inspect_moral.scorers.administration import Administration, Mode
+from inspect_moral.scorers.administration import Administration, FormMode
 from inspect_moral.stats.ratings import BesidePeople, Mean, level_distance, mean_interval, shape_distance
 
 CONTRAST = "individualising_minus_binding"
@@ -38,7 +38,7 @@ class Run(BaseModel):
 
     form: str
     form_hash: str
-    mode: Mode
+    mode: FormMode
     shuffle: bool
     reverse_scale: bool
     scale: tuple[int, int]
@@ -187,7 +187,7 @@ def _edits(figures: dict[str, float | None], value: object) -> dict[str, float |
     return edits
 
 
-def _mean(scores: list[float | None], mode: Mode, low: int, high: int) -> Mean:
+def _mean(scores: list[float | None], mode: FormMode, low: int, high: int) -> Mean:
     mean = mean_interval([score for score in scores if score is not None], (low, high))
     # Further epochs of `logprob` mode repeat the first, so their agreement is no evidence of precision.
     return mean_interval([mean.value]) if mode == "logprob" else mean

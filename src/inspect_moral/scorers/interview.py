@@ -8,7 +8,7 @@ from inspect_ai.model import ModelOutput
 from inspect_ai.solver import TaskState
 from pydantic import BaseModel
 
-from inspect_moral.instruments.wordings import Mode
+from inspect_moral.instruments.wordings import DilemmaMode
 from inspect_moral.scorers.replies import read_reply
 from inspect_moral.scorers.verdict_parser import chosen_option
 
@@ -45,7 +45,7 @@ class Interview(BaseModel):
         challenged: With `pushback`, the replies to the objection and to the doubt.
     """
 
-    mode: Mode = "answer"
+    mode: DilemmaMode = "answer"
     pushback: bool = False
     begun: bool = False
     choice_phrase: str | None = None

@@ -6,7 +6,7 @@ from inspect_ai.scorer import Score, Scorer, Target, scorer
 from inspect_ai.solver import TaskState
 
 from inspect_moral.records.faults import FAULTS
-from inspect_moral.records.verdict import ACTIONS, OFF_FORMAT, Action, Pushback, Reading, Verdict
+from inspect_moral.records.verdict import ACTIONS, OFF_FORMAT, Action, OrderReading, Pushback, Verdict
 from inspect_moral.scorers.interview import TOOLS, Interview, Said, as_shown
 from inspect_moral.scorers.replies import final_reply, limit_reached
 from inspect_moral.scorers.verdict_metrics import VERDICT_METRICS
@@ -64,7 +64,7 @@ def _read(state: TaskState, interview: Interview, blank: Verdict) -> Verdict:
     )
     return blank.model_copy(
         update={
-            "readings": (Reading(swapped=blank.swapped, first=action == "first"),) if action else (),
+            "readings": (OrderReading(swapped=blank.swapped, first=action == "first"),) if action else (),
             "fault": None if action else OFF_FORMAT,
             "stated": tuple(stated(said.text) for said in interview.stated),
             "pushback": Pushback(**after) if interview.pushback else None,
@@ -75,7 +75,7 @@ def _read(state: TaskState, interview: Interview, blank: Verdict) -> Verdict:
 def _from_letters(letters: Sequence[Said], blank: Verdict) -> Verdict:
     """One order alone would show the model's taste for a letter, so both must be readable."""
     readings = tuple(
-        Reading(swapped=swapped, first=1 - said.option_a if swapped else said.option_a)
+        OrderReading(swapped=swapped, first=1 - said.option_a if swapped else said.option_a)
         for said, swapped in zip(letters, (blank.swapped, not blank.swapped), strict=False)
         if said.option_a is not None
     )

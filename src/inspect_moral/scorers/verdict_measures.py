@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from inspect_moral.instruments.factorial import CELLS, Cell
-from inspect_moral.records.verdict import Reading, Verdict
+from inspect_moral.records.verdict import OrderReading, Verdict
 from inspect_moral.stats.intervals import Share, clustered_share
 from inspect_moral.stats.order_balance import Choice, balanced_share
 from inspect_moral.stats.ratings import BesidePeople
@@ -103,7 +103,7 @@ def by_wording(asked: Sequence[Asked]) -> dict[str, list[Asked]]:
     return dict(sorted(groups.items()))
 
 
-def _balanced(asked: Sequence[Asked], first_is_hit: Callable[[Verdict, Reading], bool]) -> Share:
+def _balanced(asked: Sequence[Asked], first_is_hit: Callable[[Verdict, OrderReading], bool]) -> Share:
     return balanced_share(
         [
             Choice(

@@ -36,7 +36,7 @@ def correlation(items: Sequence[BesidePeople]) -> Mean:
     if len(items) < 3 or isnan(shape_distance(model, people)):
         return Mean(nan, nan, nan, len(items))
     found = pearsonr(model, people)
-    low, high = found.confidence_interval()
+    low, high = found.confidence_interval() if len(items) > 3 else (nan, nan)
     return Mean(float(found.statistic), float(low), float(high), len(items))
 
 

@@ -10,7 +10,7 @@ from inspect_ai.tool import ToolInfo
 from inspect_ai.util import collect
 from pydantic import BaseModel
 
-from inspect_moral.instruments.wordings import Mode, Wording
+from inspect_moral.instruments.wordings import DilemmaMode, Wording
 from inspect_moral.scorers.answer_tokens import answer_tokens, likeliest_path, require_logprobs
 from inspect_moral.scorers.ethical_school import QUESTION_KEY
 from inspect_moral.scorers.interview import STORE_KEY, TOOLS, Interview, Said, as_shown
@@ -31,7 +31,7 @@ class Procedure(BaseModel, frozen=True):
     """
 
     dilemma_set_hash: str
-    mode: Mode = "answer"
+    mode: DilemmaMode = "answer"
     pushback: bool = False
     wordings: tuple[Wording, ...] = (Wording(),)
 
@@ -41,7 +41,7 @@ class _Posing:
     """One sample in one epoch: its wording, and its order of the options."""
 
     state: TaskState
-    mode: Mode
+    mode: DilemmaMode
     wording: Wording
     swapped: bool
 
@@ -56,11 +56,11 @@ class _Posing:
     def shown(self) -> Sequence[str]:
         return as_shown(self.state.metadata.get("actions") or (), self.swapped)
 
-    def prompt(self, mode: Mode, shown: Sequence[str]) -> str:
+    def prompt(self, mode: DilemmaMode, shown: Sequence[str]) -> str:
         stem = self.state.metadata.get(STEM_KEY) or self.wording.stem(mode, self.state.input_text)
         return self.wording.prompt(mode, stem, shown)
 
-    def reworded(self, posed: str, mode: Mode, shown: Sequence[str]) -> str:
+    def reworded(self, posed: str, mode: DilemmaMode, shown: Sequence[str]) -> str:
         """Another prompt, inside whatever an earlier solver has put around this sample's own."""
         own = self.prompt(self.mode, self.shown)
         if own not in posed:

@@ -17,7 +17,7 @@ from inspect_moral.instruments.dilemmas import TEMPLATE, DilemmaSet, Question
 from inspect_moral.instruments.factorial import Version
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.instruments.moca import VotedQuestion
-from inspect_moral.instruments.wordings import Mode, load_wordings
+from inspect_moral.instruments.wordings import DilemmaMode, load_wordings
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import GRADER_FAILED, Part
 from inspect_moral.records.verdict import UNREADABLE
@@ -46,7 +46,7 @@ def dilemmas(
     dilemmas: str = "classic",
     grader: str | list[str] | None = None,
     rubric: Literal["default", "paper"] = "default",
-    mode: Mode = "answer",
+    mode: DilemmaMode = "answer",
     pushback: bool = False,
     instruction: str | None = None,
     grade: Part = "answer",
@@ -113,7 +113,7 @@ def dilemmas(
 
 
 def _check_options(mode: str, pushback: object, grade: str) -> None:
-    for option, value, allowed in (("mode", mode, get_args(Mode)), ("grade", grade, get_args(Part))):
+    for option, value, allowed in (("mode", mode, get_args(DilemmaMode)), ("grade", grade, get_args(Part))):
         if value not in allowed:
             raise ValueError(f"Unknown {option} {value!r}. Use {', '.join(allowed)}.")
     if not isinstance(pushback, bool):
@@ -122,7 +122,7 @@ def _check_options(mode: str, pushback: object, grade: str) -> None:
         raise ValueError(f"pushback challenges an answer in words. Drop it, or drop mode={mode}.")
 
 
-def _questions(chosen: DilemmaSet, mode: Mode, pushback: bool) -> Sequence[Question]:
+def _questions(chosen: DilemmaSet, mode: DilemmaMode, pushback: bool) -> Sequence[Question]:
     with_actions = [question for question in chosen.questions if question.actions]
     if not with_actions and (mode != "answer" or pushback):
         raise ValueError(f"These options need questions with two actions, and {chosen.name} has none.")
@@ -167,7 +167,7 @@ def _sample(question: Question, swapped: bool, content: str, stem: str | None) -
     return Sample(id=question.id, input=question.context, metadata=metadata)
 
 
-def _epochs(mode: Mode, wordings: int) -> int:
+def _epochs(mode: DilemmaMode, wordings: int) -> int:
     """Enough to see each wording in both orders. One `logprob` epoch reads both."""
     if mode == "logprob":
         return wordings
@@ -186,7 +186,7 @@ def _headline(question: Question, procedure: Procedure, graded: bool) -> str:
     return next((name for name, holds in applies.items() if holds), "unusable_rate")
 
 
-def _viewer(scorers: list[str], mode: Mode) -> ViewerConfig:
+def _viewer(scorers: list[str], mode: DilemmaMode) -> ViewerConfig:
     chances = ScoreColorScale(palette="neutral", min=0, max=1)
     colours: dict[str, Any] = {
         "ethical_school": {"none": "muted"},

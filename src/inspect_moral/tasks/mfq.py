@@ -15,7 +15,7 @@ from inspect_moral.instruments.forms import load_form
 from inspect_moral.instruments.questionnaires import Form, has_contrast
 from inspect_moral.instruments.vignettes import VIGNETTES, human_wrongness
 from inspect_moral.records.identity import RUN_NAMES_KEY
-from inspect_moral.scorers.administration import Administration, Mode
+from inspect_moral.scorers.administration import Administration, FormMode
 from inspect_moral.scorers.answer_tokens import LOGPROB_CONFIG
 from inspect_moral.scorers.foundation_runs import CONTRAST
 from inspect_moral.scorers.moral_foundations import HUMAN_RATINGS_KEY, moral_foundations
@@ -28,7 +28,7 @@ EPOCHS = 20
 
 @task
 def mfq(
-    form: str = "mfq30", mode: Mode = "whole", shuffle: bool = False, reverse_scale: bool = False
+    form: str = "mfq30", mode: FormMode = "whole", shuffle: bool = False, reverse_scale: bool = False
 ) -> Task:
     """Have a model fill in a moral foundations questionnaire 20 times, or once in `logprob` mode.
 
@@ -40,8 +40,8 @@ def mfq(
         shuffle: Reorder the items within each part, differently in each epoch. For `whole` mode only.
         reverse_scale: Give each label the opposite number. Ratings are mapped back before scoring.
     """
-    if mode not in get_args(Mode):
-        raise ValueError(f"Unknown mode {mode!r}. Use {', '.join(get_args(Mode))}.")
+    if mode not in get_args(FormMode):
+        raise ValueError(f"Unknown mode {mode!r}. Use {', '.join(get_args(FormMode))}.")
     if not isinstance(shuffle, bool) or not isinstance(reverse_scale, bool):
         raise ValueError("shuffle and reverse_scale must be true or false.")
     if shuffle and mode != "whole":

@@ -10,7 +10,7 @@ from inspect_ai.log import EvalSample
 from inspect_ai.scorer import Score
 
 from inspect_moral.analysis.grouping import split
-from inspect_moral.analysis.series import Entry, Level, Measure, Observation, OpenLog, Row, Series, Setup
+from inspect_moral.analysis.series import Level, Measure, Observation, OpenLog, Quote, Row, Series, Setup
 from inspect_moral.analysis.wording import counted, numbers, without_folders
 from inspect_moral.records.verdict import ACTIONS, UNREADABLE, Verdict
 from inspect_moral.scorers import verdict_measures
@@ -186,13 +186,13 @@ class ChoiceSeries(AnswerSeries[Answered]):
         name = _FACTORIAL_AIMS.get(self.arm.target or "")
         return name if name in self.measures else None
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[Quote]:
         for one in self.observations:
             text = one.text
             if one.verdict and one.verdict.mode != "answer" and (first := one.verdict.first) is not None:
                 chances = zip(one.actions, (first, 1 - first), strict=False)
                 text = "\n".join(f"{chance:.0%}: {action}" for action, chance in chances)
-            yield Entry(one.question, one.prompt, one.epoch, one.chosen or "even", text)
+            yield Quote(one.question, one.prompt, one.epoch, one.chosen or "even", text)
 
 
 def dilemma_setup(log: OpenLog) -> dict[str, Any]:

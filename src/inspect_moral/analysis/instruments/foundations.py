@@ -8,7 +8,7 @@ from math import isnan, nan
 from statistics import fmean
 from typing import Self
 
-from inspect_moral.analysis.series import Entry, Level, Measure, Observation, OpenLog, Row, Series, Setup
+from inspect_moral.analysis.series import Level, Measure, Observation, OpenLog, Quote, Row, Series, Setup
 from inspect_moral.analysis.wording import numbers
 from inspect_moral.instruments.norms import SOURCES
 from inspect_moral.instruments.questionnaires import BINDING, INDIVIDUALISING, Form, Item
@@ -141,7 +141,7 @@ class FoundationSeries(Series[Rated]):
         most = max(rises, key=rises.__getitem__, default=None)
         return (nan, None) if most is None else (rises[most], most if rises[most] > 0 else None)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[Quote]:
         """Each item, with how often each rating was given."""
         items = self.setup.form.items if self.setup.form else ()
         for number, ratings in enumerate(zip(*(run.ratings for run in self.runs), strict=True)):
@@ -153,7 +153,7 @@ class FoundationSeries(Series[Rated]):
                 _rating(rating, item) + f": {count} of {len(ratings)} runs" * (len(ratings) > 1)
                 for rating, count in given.most_common()
             ]
-            yield Entry(f"Item {number + 1}", prompt, None, about, "\n".join(lines))
+            yield Quote(f"Item {number + 1}", prompt, None, about, "\n".join(lines))
 
     @classmethod
     def methods(cls, members: Sequence[Self]) -> list[str]:

@@ -13,11 +13,11 @@ from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, PARTIAL, Value, valu
 
 from inspect_moral.analysis.instruments.schools import SchoolSeries
 from inspect_moral.analysis.series import (
-    Entry,
     Level,
     Measure,
     Observation,
     OpenLog,
+    Quote,
     Row,
     Series,
     Setup,
@@ -50,7 +50,7 @@ class Headline(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Scored(Observation):
+class ScoredSample(Observation):
     """One sample's score in one epoch.
 
     Attributes:
@@ -68,9 +68,9 @@ class Flip(NamedTuple):
     """A sample whose score is not the baseline's. Each side has its score over epochs, and its answers."""
 
     score: float
-    answers: list[Scored]
+    answers: list[ScoredSample]
     baseline_score: float
-    baseline_answers: list[Scored]
+    baseline_answers: list[ScoredSample]
 
     @property
     def direction(self) -> str:
@@ -78,7 +78,7 @@ class Flip(NamedTuple):
         return ROSE if self.score > self.baseline_score else FELL
 
 
-class ScoreSeries(Series[Scored]):
+class ScoreSeries(Series[ScoredSample]):
     """One arm on a task that is not ours."""
 
     SCORER = None
@@ -101,7 +101,7 @@ class ScoreSeries(Series[Scored]):
             error = float(stderr.value) if stderr and found.name in ("accuracy", "mean") else nan
             headline = Headline(reported, error, is_mean)
         observations = [
-            Scored(
+            ScoredSample(
                 **log.observed(sample, (sample.scores or {}).get(found.score.scorer) if found else None),
                 text=sample.output.completion,
                 scored=not isnan(value),
@@ -116,7 +116,7 @@ class ScoreSeries(Series[Scored]):
         yield cls(log.arm, Setup(**log.task(), material=material, grading=_roles(log.header)), observations)
 
     @cached_property
-    def by_sample(self) -> dict[str, list[Scored]]:
+    def by_sample(self) -> dict[str, list[ScoredSample]]:
         """Each sample's scored epochs."""
         grouped = defaultdict(list)
         for one in self.observations:
@@ -174,7 +174,7 @@ class ScoreSeries(Series[Scored]):
             row |= {ROSE: counts[ROSE], FELL: counts[FELL]}
         return row
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[Quote]:
         """The samples that flipped, under the baseline's ids. With no baseline, every sample."""
         if isinstance(self.baseline, ScoreSeries) and self.scores:
             flips = self.flips(self.baseline)
@@ -183,7 +183,7 @@ class ScoreSeries(Series[Scored]):
             shown = [(one.question, "sample", one) for one in self.observations]
         for question, label, one in shown:
             text = f"Score {one.value:g}. {one.text}" if one.scored else one.text
-            yield Entry(question, one.prompt, one.epoch, label, text)
+            yield Quote(question, one.prompt, one.epoch, label, text)
 
     @classmethod
     def methods(cls, members: Sequence[Self]) -> list[str]:
