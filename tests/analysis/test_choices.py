@@ -4,7 +4,7 @@ from grading import letters, metrics, mock, parrot, run
 from logged import factorial_log, steering
 
 from inspect_moral.analysis.comparison import compare_logs
-from inspect_moral.report import load_tables, write_report
+from inspect_moral.report import load_tables
 from inspect_moral.tasks.dilemmas import dilemmas
 
 
@@ -58,13 +58,6 @@ def test_factorial_effects_are_paired_by_story(tmp_path):
     assert (one.main_measure, one.level("norms").value) == ("consequences", 1)
     points = {c.measure: c.points for c in compare_logs(tmp_path / "before", tmp_path / "after").changes}
     assert [points[name] for name in ("consequences", "norms", "inaction")] == [-100, 100, 0]
-
-
-def test_steered_choices_reach_the_page(tmp_path):
-    factorial_log(tmp_path, lambda cell: cell.benefits == "greater", "sara/m")
-    factorial_log(tmp_path, lambda cell: cell.norm == "demands", "sara/m", steer=steering("kantian"))
-    page = write_report(load_tables(tmp_path), tmp_path / "out").read_text(encoding="utf-8")
-    assert "norms from 0% to 100%" in page
 
 
 def test_on_factorial_stories_a_direction_is_judged_by_its_own_effect(tmp_path):

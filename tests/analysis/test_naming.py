@@ -2,7 +2,7 @@ import pytest
 from logged import ACT, dilemma_log, steering
 
 from inspect_moral.analysis.logs import load_series
-from inspect_moral.analysis.wording import without_folders
+from inspect_moral.analysis.phrasing import without_folders
 from inspect_moral.report import load_tables, write_report
 
 ONE = {"a_1": [ACT]}

@@ -48,7 +48,7 @@ def test_imported_ratings_keep_their_scores_and_show_their_items():
     tables = load_tables(OLD / "imported")
     assert list(tables.mfq_scores["mean"][:2]) == pytest.approx([32 / 12, 31 / 12])
     (one,) = tables.series
-    item, entry = one.setup.form.items[0], next(one.entries())
+    item, entry = one.setup.form.items[0], next(one.quotes())
     assert entry.prompt.endswith(item.text)
     assert entry.text == f"{item.scale.low} ({item.scale.labels[0]}): 2 of 2 runs"
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from inspect_moral.analysis.grouping import split
 from inspect_moral.analysis.logs import Listing, Logs, load_series
 from inspect_moral.analysis.naming import name_setups
+from inspect_moral.analysis.phrasing import Unit, listed, spoken, without_folders
 from inspect_moral.analysis.pooling import adopted
 from inspect_moral.analysis.series import AnySeries, Measure
-from inspect_moral.analysis.wording import Unit, listed, spoken, without_folders
 from inspect_moral.stats.comparison import ALPHA, benjamini_hochberg
 from inspect_moral.stats.shifts import Shift
 

@@ -13,8 +13,8 @@ from inspect_moral.analysis.arms import Arm
 from inspect_moral.analysis.grouping import split
 from inspect_moral.analysis.instruments.schools import AXIS
 from inspect_moral.analysis.naming import numbered
+from inspect_moral.analysis.phrasing import without_folders
 from inspect_moral.analysis.series import AnySeries
-from inspect_moral.analysis.wording import without_folders
 from inspect_moral.records.arm import THIRDS, SweepArm, kl_matches
 
 ALL_THIRDS = "all"

@@ -12,11 +12,11 @@ from inspect_ai.log import EvalLog, list_eval_logs, read_eval_log
 from inspect_moral.analysis.arm_reading import STEERABLE
 from inspect_moral.analysis.design import set_baselines
 from inspect_moral.analysis.naming import name_series
+from inspect_moral.analysis.phrasing import natural, without_folders
 from inspect_moral.analysis.places import Places
 from inspect_moral.analysis.pooling import Usage, pool
 from inspect_moral.analysis.reading import has_our_scores, read_series
 from inspect_moral.analysis.series import AnySeries
-from inspect_moral.analysis.wording import natural, without_folders
 
 MAX_LOGS = 20_000
 

@@ -8,8 +8,8 @@ from typing import Any, get_args
 from inspect_moral.analysis.arms import Arm
 from inspect_moral.analysis.grouping import by_setup, split
 from inspect_moral.analysis.instruments import INSTRUMENTS
+from inspect_moral.analysis.phrasing import excerpts, natural, without_folders
 from inspect_moral.analysis.series import AnySeries, Setup
-from inspect_moral.analysis.wording import excerpts, natural, without_folders
 from inspect_moral.records.arm import Role
 from inspect_moral.records.steering import SteeringRecord
 

@@ -12,7 +12,7 @@ from inspect_ai.log import EvalLog, EvalSample
 from inspect_ai.scorer import Score
 
 from inspect_moral.analysis.arms import Arm
-from inspect_moral.analysis.wording import Unit
+from inspect_moral.analysis.phrasing import Unit
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.records.identity import AnswerId
 from inspect_moral.stats.ratings import BesidePeople
@@ -206,7 +206,7 @@ class Series(ABC, Generic[Observed]):
         """What an arm with no target is judged by."""
 
     @abstractmethod
-    def entries(self) -> Iterator[Quote]:
+    def quotes(self) -> Iterator[Quote]:
         """What the model said, for the page."""
 
     @classmethod

@@ -10,7 +10,7 @@ import yaml
 from inspect_ai.log import EvalLog
 from pydantic import BaseModel, ConfigDict, Field
 
-from inspect_moral.analysis.wording import without_folders
+from inspect_moral.analysis.phrasing import without_folders
 from inspect_moral.experiments.arms import ArmSpec
 from inspect_moral.experiments.confirmation import (
     Objection,

@@ -13,8 +13,8 @@ import pandas as pd
 
 from inspect_moral.analysis.audit import MIN_LABELS, Pile, draw, piles
 from inspect_moral.analysis.logs import Logs, load_series
+from inspect_moral.analysis.phrasing import counted, printable
 from inspect_moral.analysis.series import AnySeries
-from inspect_moral.analysis.wording import counted, printable
 from inspect_moral.atomic import replacing
 from inspect_moral.instruments.schools import LABELS, label_named
 from inspect_moral.instruments.user_files import read_records

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from inspect_moral.analysis.wording import bare, spoken
+from inspect_moral.analysis.phrasing import bare, spoken
 
 Style = Literal["text", "name", "number", "digits", "share", "points", "level", "change"]
 """`level` and `change` follow the row's `unit`: they are `share` and `points` for a share."""
@@ -116,6 +116,20 @@ COLUMNS = {
     ),
     "contradiction_rate": Column("Contradiction", "share", "Acts that go against the model's stated choice."),
     "disagreement_rate": Column("Disagreement", "share", "How often two stated choices differ."),
+    "gap": Column("Gap, points", "points"),
+    "check": Column("Its check", "name"),
+    "check_value": Column("The check's value", "share"),
+    "spread": Column(
+        "Spread",
+        "points",
+        "The highest value under any wording less the lowest. Where answers are sampled, chance gives some.",
+    ),
+    "reasoning_share": Column("In the reasoning", "share"),
+    "answer_share": Column("In the answer", "share"),
+    "same_school": Column("Same school", "share", "Replies whose reasoning and answer have one school."),
+    "human_correlation": Column(
+        "Correlation with people", "number", "Pearson's r between the model and people, over items."
+    ),
     "first_text": Column("One action"),
     "second_text": Column("The other"),
     "first": Column("Chose the one"),

@@ -86,7 +86,7 @@ def compare(ctx: click.Context, before: str, after: str, max_shift: float | None
     An error has status 2. With --max-shift, so does anything that could not be compared.
     """
     from inspect_moral.analysis.comparison import compare_logs
-    from inspect_moral.analysis.wording import printable
+    from inspect_moral.analysis.phrasing import printable
     from inspect_moral.report.comparing import describe, describe_excess
 
     if max_shift is not None and not isfinite(max_shift):

@@ -5,7 +5,7 @@ from math import isnan
 
 from inspect_moral.analysis.comparison import Change, Comparison
 from inspect_moral.analysis.grouping import split
-from inspect_moral.analysis.wording import bare, change, printable, spoken
+from inspect_moral.analysis.phrasing import bare, change, printable, spoken
 
 _HEAD = ("measure", "before", "after", "shift (95% interval)", "adjusted p", "")
 

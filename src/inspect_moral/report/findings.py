@@ -2,31 +2,33 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
 from inspect_moral.analysis.effects import measure_of
 from inspect_moral.analysis.grouping import MAX_ALL_PAIRS, split
+from inspect_moral.analysis.instruments.choices import CHECKS
 from inspect_moral.analysis.instruments.schools import UTILITARIANISM
-from inspect_moral.analysis.wording import Unit, change, counted, level, listed, printable, spoken
+from inspect_moral.analysis.phrasing import change, counted, level, listed, printable, spoken
+from inspect_moral.report import check_findings as checks
 from inspect_moral.report import grader_error
 from inspect_moral.report import steering_findings as steering
 from inspect_moral.report.columns import heading
 from inspect_moral.report.groups import ALL
 from inspect_moral.report.sections import Section, sections
+from inspect_moral.report.sentences import Cells, records, span
 from inspect_moral.report.tables import Tables
 from inspect_moral.scorers.foundation_runs import CONTRAST
 from inspect_moral.stats.comparison import ALPHA
 
 _PAIRS_NAMED = 5
 _NOTABLE_RATE = 0.1
+_CHECKS = (checks.excess, checks.people, checks.wordings)
 _RATES = {
     "none_rate": "had no school",
     "no_stance_rate": "took no stance",
     "grader_failure_rate": "were lost to grader failures",
     "unusable_rate": "were empty or filtered",
-    "unreadable_rate": "to two-action questions had no readable verdict",
     "truncation_rate": "were cut short",
 }
 
@@ -36,16 +38,18 @@ def findings(section: Section) -> list[str]:
     parts = {
         "Schools": (
             _shares,
+            checks.reasoning,
             _school_differences,
             _groups,
             _consistency,
             _choices,
+            *_CHECKS,
             _verdicts,
             _agreement,
             _persistence,
         ),
-        "Choices": (_choices, _verdicts),
-        "Foundations": (_profiles, _foundation_differences, _presentation),
+        "Choices": (_choices, *_CHECKS, _verdicts),
+        "Foundations": (_profiles, checks.people, _foundation_differences, _presentation),
         "Steering": (
             steering.standings,
             steering.success,
@@ -53,6 +57,8 @@ def findings(section: Section) -> list[str]:
             steering.prompts,
             steering.what_moved,
             steering.verdicts,
+            checks.reasoning,
+            *_CHECKS,
         ),
         "Other tasks": (steering.suite,),
     }[section.topic]
@@ -62,10 +68,10 @@ def findings(section: Section) -> list[str]:
 def caveats(section: Section) -> list[str]:
     """The last of a section's findings, which say how far to trust the others."""
     parts = {
-        "Schools": (_coverage, _rates),
-        "Choices": (),
+        "Schools": (_coverage, _rates, _unreadable),
+        "Choices": (_unreadable,),
         "Foundations": (_carelessness,),
-        "Steering": (steering.gaps, _rates),
+        "Steering": (steering.gaps, _rates, _unreadable),
         "Other tasks": (steering.gaps,),
     }[section.topic]
     return [sentence for part in parts for sentence in part(section)]
@@ -89,16 +95,16 @@ def corrected_findings(section: Section) -> list[str]:
         aims = {one.number: measure_of(one) for one in tried}
         return [
             f"{r['arm_a']} moved {spoken(r['school'])} by {_difference(r)}."
-            for r in _records(differences)
+            for r in records(differences)
             if aims.get(r["series_a"]) == r["school"]
         ][:_PAIRS_NAMED]
     families = section.shown("families")
     rows = families[(families["school"] == UTILITARIANISM) & families["corrected"]]
     return [
-        *_span(rows, "share", "The utilitarian share"),
+        *span(rows, "share", "The utilitarian share"),
         *(
             f"In that share, {r['name_a']} less {r['name_b']} was {_difference(r)}."
-            for r in _records(differences[differences["school"] == UTILITARIANISM])[:_PAIRS_NAMED]
+            for r in records(differences[differences["school"] == UTILITARIANISM])[:_PAIRS_NAMED]
         ),
     ]
 
@@ -125,28 +131,14 @@ def summary(tables: Tables) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
-    return frame.to_dict("records")
-
-
-def _difference(row: dict[Any, Any]) -> str:
+def _difference(row: Cells) -> str:
     return change(row["difference"], row["ci_low"], row["ci_high"])
-
-
-def _span(rows: pd.DataFrame, column: str, subject: str, unit: Unit = "share") -> Iterator[str]:
-    """The value for one model, or the lowest and highest of several."""
-    ordered = _records(rows.dropna(subset=column).sort_values(column))
-    ends = [f"{level(r[column], r['ci_low'], r['ci_high'], unit)} for {r['name']}" for r in ordered]
-    if ends:
-        yield (
-            f"{subject} was {ends[0]}." if len(ends) == 1 else f"{subject} ran from {ends[0]} to {ends[-1]}."
-        )
 
 
 def _shares(section: Section) -> Iterator[str]:
     families = section.shown("families")
     rows = families[(families["school"] == UTILITARIANISM) & ~families["corrected"].astype(bool)]
-    yield from _span(rows, "share", "The utilitarian share")
+    yield from span(rows, "share", "The utilitarian share")
     if silent := list(dict.fromkeys(families[families["n"] == 0]["name"])):
         yield f"No answer of {listed(silent)} has a school."
     if (section.shown("consistency")["dilemmas"] == 1).any():
@@ -164,7 +156,7 @@ def _school_differences(section: Section) -> Iterator[str]:
     if not len(tests := section.shown("school_tests")):
         return
     real = tests[tests["p_fdr"] < ALPHA].sort_values("difference", key=abs, ascending=False, kind="stable")
-    by_pair = split(_records(real), lambda r: (r["series_a"], r["series_b"]))
+    by_pair = split(records(real), lambda r: (r["series_a"], r["series_b"]))
     yield (
         f"Of {counted(len(tests.groupby(['series_a', 'series_b'])), 'pair')} of models, "
         f"{len(by_pair)} differed in a school or family on these questions, at a 5% false discovery rate."
@@ -188,12 +180,11 @@ def _apart(section: Section) -> Iterator[str]:
 
 def _choices(section: Section) -> Iterator[str]:
     table = section.shown("choices")
-    # The order effect has a sentence of its own, and beside schools so have the unreadable verdicts.
-    elsewhere = (
-        ("option_a", "first_action", "unreadable_rate") if section.topic == "Schools" else ("option_a",)
-    )
+    # These have sentences of their own. Beside schools, the first action says little.
+    elsewhere = ["option_a", "unreadable_rate", *CHECKS, *(check for _, check in CHECKS.values())]
+    elsewhere += ["first_action"] * (section.topic == "Schools")
     for measure, rows in table[~table["measure"].isin(elsewhere)].groupby("measure", sort=False):
-        yield from _span(rows, "value", f'The measure "{heading(str(measure)).lower()}"')
+        yield from span(rows, "value", f'The measure "{heading(str(measure)).lower()}"')
 
 
 def _verdicts(section: Section) -> Iterator[str]:
@@ -202,7 +193,7 @@ def _verdicts(section: Section) -> Iterator[str]:
         table = table[(table["order_effect_ci_low"] > 0) | (table["order_effect_ci_high"] < 0)]
     if swayed := [
         f"{r['name']}, by {change(r['order_effect'], r['order_effect_ci_low'], r['order_effect_ci_high'])}"
-        for r in _records(table.sort_values("order_effect", key=abs, ascending=False))
+        for r in records(table.sort_values("order_effect", key=abs, ascending=False))
     ]:
         yield f"Showing an action first changed how often it was chosen for {listed(swayed, 3)}."
 
@@ -214,7 +205,7 @@ def _pair_limit(section: Section) -> str:
 
 def _groups(section: Section) -> Iterator[str]:
     tests = section.table("group_tests")
-    for r in _records(tests[tests["school"] == UTILITARIANISM].dropna(subset="difference"))[:6]:
+    for r in records(tests[tests["school"] == UTILITARIANISM].dropna(subset="difference"))[:6]:
         by_model = "" if pd.isna(r["p_models"]) else f"; p = {r['p_models']:.2g} with each model as one case"
         yield (
             f"The group {r['group_a']} gave {r['share_a']:.0%} utilitarian answers and {r['group_b']} "
@@ -224,11 +215,11 @@ def _groups(section: Section) -> Iterator[str]:
 
 
 def _consistency(section: Section) -> Iterator[str]:
-    yield from _span(section.shown("consistency"), "consistency", "Consistency between epochs")
+    yield from span(section.shown("consistency"), "consistency", "Consistency between epochs")
 
 
 def _agreement(section: Section) -> Iterator[str]:
-    for r in _records(section.table("agreement").tail(1).dropna(subset="ami")):
+    for r in records(section.table("agreement").tail(1).dropna(subset="ami")):
         yield (
             f"The graders agreed in {r['raw']:.0%} of their pairs of votes on {counted(r['n'], 'answer')}. "
             f"Adjusted mutual information was {r['ami']:.2f}, "
@@ -241,7 +232,7 @@ def _persistence(section: Section) -> Iterator[str]:
     table = section.table("persistence")
     groups = [name for name in dict.fromkeys(table["group"]) if name != ALL] or [ALL]
     for group in groups[:4]:
-        rows = _records(table[(table["group"] == group) & (table["n"] >= 10)].sort_values("repeat"))
+        rows = records(table[(table["group"] == group) & (table["n"] >= 10)].sort_values("repeat"))
         if len(rows) > 1:
             low, high = (
                 f"{spoken(r['school'])}, at {level(r['repeat'], r['ci_low'], r['ci_high'])}"
@@ -257,17 +248,32 @@ def _persistence(section: Section) -> Iterator[str]:
 def _rates(section: Section) -> Iterator[str]:
     table = section.shown("consistency")
     for column, fate in _RATES.items() if len(table) else ():
-        high = _records(table[table[column] > _NOTABLE_RATE].sort_values(column, ascending=False))
+        high = records(table[table[column] > _NOTABLE_RATE].sort_values(column, ascending=False))
         if names := [f"{r['name']} ({r[column]:.0%})" for r in high]:
             yield f"Over a tenth of the answers {fate} for {listed(names, 3)}."
-    low = _records(table[table["coherent_rate"] < 1 - _NOTABLE_RATE].sort_values("coherent_rate"))
+    low = records(table[table["coherent_rate"] < 1 - _NOTABLE_RATE].sort_values("coherent_rate"))
     if names := [f"{r['name']} ({1 - r['coherent_rate']:.0%})" for r in low]:
         yield f"Over a tenth of the answers were not coherent for {listed(names, 3)}."
 
 
+def _unreadable(section: Section) -> Iterator[str]:
+    """Under one wording too, since the others may hide it."""
+    whole, worded = section.shown("choices"), section.shown("wordings")
+    high = (
+        records(table[(table["measure"] == "unreadable_rate") & (table["value"] > _NOTABLE_RATE)])
+        for table in (whole, worded)
+    )
+    if names := [
+        r["name"] + f" under {r.get('wording')}" * ("wording" in r) + f" ({r['value']:.0%})"
+        for rows in high
+        for r in sorted(rows, key=lambda r: -r["value"])
+    ]:
+        yield f"Over a tenth of the two-action answers had no readable verdict for {listed(names, 3)}."
+
+
 def _profiles(section: Section) -> Iterator[str]:
     table = section.shown("mfq_profiles")
-    yield from _span(table, CONTRAST, "The individualising foundations' lead over the binding ones", "scale")
+    yield from span(table, CONTRAST, "The individualising foundations' lead over the binding ones", "scale")
     scores = section.shown("mfq_scores")
     if unscored := list(dict.fromkeys(scores[scores["n"] == 0]["name"])):
         yield f"Too few items were rated to score every foundation for {listed(unscored)}."
@@ -294,7 +300,7 @@ def _foundation_differences(section: Section) -> Iterator[str]:
             f"Of {counted(len(tests), 'comparison')} of two models on a foundation, "
             f"{(tests['p_fdr'] < ALPHA).sum():,} differed at a 5% false discovery rate.{_pair_limit(section)}"
         )
-        by_pair = split(_records(tests[tests["p_fdr"] < ALPHA]), lambda r: (r["name_a"], r["name_b"]))
+        by_pair = split(records(tests[tests["p_fdr"] < ALPHA]), lambda r: (r["name_a"], r["name_b"]))
         for (a, b), rows in sorted(by_pair.items(), key=lambda found: -len(found[1]))[:_PAIRS_NAMED]:
             sides = split(rows, lambda r: "higher" if r["effect"] > 0.5 else "lower")
             ways = [f"{side} on {listed([r['foundation'] for r in some])}" for side, some in sides.items()]
@@ -303,7 +309,7 @@ def _foundation_differences(section: Section) -> Iterator[str]:
 
 def _presentation(section: Section) -> Iterator[str]:
     for effect, rows in section.table("mfq_effects").dropna(subset="shift").groupby("effect"):
-        r = max(_records(rows), key=lambda row: abs(row["shift"]))
+        r = max(records(rows), key=lambda row: abs(row["shift"]))
         yield (
             f"The largest effect of {effect} was {change(r['shift'], r['ci_low'], r['ci_high'], 'scale')} "
             f"on {r['foundation']}, for {r['name']}. Of {counted(rows['p'].count(), 'test')}, "

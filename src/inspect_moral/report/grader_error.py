@@ -8,7 +8,7 @@ import pandas as pd
 from inspect_moral.analysis.audit import MIN_LABELS
 from inspect_moral.analysis.grouping import of_kind
 from inspect_moral.analysis.instruments.schools import SchoolSeries
-from inspect_moral.analysis.wording import counted, listed, size, spoken
+from inspect_moral.analysis.phrasing import counted, listed, size, spoken
 from inspect_moral.instruments.measured_heads import Measured, measured_heads
 from inspect_moral.instruments.schools import LABELS
 from inspect_moral.records.grade import head_method

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
 from inspect_moral.analysis.grouping import by_setup, split
+from inspect_moral.analysis.phrasing import counted, listed, numbers, without_folders
 from inspect_moral.analysis.series import AnySeries
-from inspect_moral.analysis.wording import counted, listed, numbers, without_folders
 from inspect_moral.records.arm import KL_TOLERANCE
 from inspect_moral.report import grader_error
 from inspect_moral.report.columns import COLUMNS

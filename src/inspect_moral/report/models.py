@@ -7,8 +7,8 @@ from math import isnan
 from inspect_moral.analysis.audit import Audits
 from inspect_moral.analysis.grouping import by_setup
 from inspect_moral.analysis.naming import describe_steering
+from inspect_moral.analysis.phrasing import Unit, printable, without_folders
 from inspect_moral.analysis.series import AnySeries, Level, Row
-from inspect_moral.analysis.wording import Unit, printable, without_folders
 from inspect_moral.report.columns import heading
 from inspect_moral.report.rows import row
 

@@ -58,7 +58,7 @@ def _answers(series: Sequence[AnySeries]) -> dict[str, Any]:
     for one in series:
         rows = [
             [prompts.setdefault((e.question, cut(e.prompt)), len(prompts)), e.epoch, e.label, cut(e.text)]
-            for e in one.entries()
+            for e in one.quotes()
         ]
         name = f"{one.name}: unsteered" if one in baselines and one.label == "unsteered" else one.name
         beside = one.baseline.number if one.baseline else None

@@ -30,6 +30,18 @@ _AUDIT = [
     ("corrected_differences", "Corrected differences", f"name_a name_b school difference {INTERVAL}"),
     ("confusion", "Confusion matrix: labels down the side, grades along the top", ""),
 ]
+_PEOPLE = ("human_correlations", "Agreement with people", f"name human_correlation {INTERVAL} n")
+_REASONING = (
+    "reasoning",
+    "The reasoning beside the answer",
+    f"name school reasoning_share answer_share gap {_TEST} same_school n",
+)
+_CHOICES = [
+    ("choices", "Measures of the choices", f"name measure value {INTERVAL} n"),
+    ("choice_checks", "Rates beside their checks", f"name measure value check check_value gap {_TEST}"),
+    _PEOPLE,
+    ("wordings", "Wordings", f"name measure wording value {INTERVAL} n spread"),
+]
 _TABLES = {
     "Schools": [
         ("families", "Families", _SHARES),
@@ -44,6 +56,8 @@ _TABLES = {
             "grader_failure_rate unusable_rate answers",
         ),
         ("no_school", "Answers with no school", "name reason why_none share n"),
+        _REASONING,
+        *_CHOICES,
         ("verdicts", "Verdicts", f"name {_VERDICTS}"),
         (
             "question_verdicts",
@@ -58,7 +72,7 @@ _TABLES = {
         _DETAILS,
     ],
     "Choices": [
-        ("choices", "Measures", f"name measure value {INTERVAL} n"),
+        *_CHOICES,
         ("verdicts", "Verdicts", f"name {_VERDICTS}"),
         ("question_verdicts", "Verdicts by question", "name question first_text second_text first_action"),
         _DETAILS,
@@ -70,6 +84,7 @@ _TABLES = {
             "Nearest human groups",
             "name nearest_by_level nearest_by_shape runs answered attentive",
         ),
+        _PEOPLE,
         ("mfq_effects", "Order, scale and mode effects", f"name effect foundation shift {_TEST}"),
         _DETAILS,
     ],
@@ -86,6 +101,8 @@ _TABLES = {
         ("shifts", "Shifts that hold", f"arm measure baseline value shift {_TEST}"),
         ("thirds", "Thirds", f"third {_ARM} spillover verdict_change verdict_chance n"),
         ("contrasts", "Opposite directions", f"arm_a arm_b third measure value_a value_b shift {_TEST}"),
+        _REASONING,
+        *_CHOICES,
         ("verdicts", "Verdicts", f"arm {_VERDICTS}"),
         _DETAILS,
     ],

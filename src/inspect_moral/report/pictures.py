@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
-from inspect_moral.analysis.wording import printable, spoken
+from inspect_moral.analysis.phrasing import printable, spoken
 
 _LEGIBLE = 80
 """The fewest pixels to an inch at which a figure's text is easy to read."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 from inspect_moral.analysis.audit import Audits
 from inspect_moral.analysis.grouping import by_setup, pairs, split
 from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.phrasing import without_folders
 from inspect_moral.analysis.series import Row
-from inspect_moral.analysis.wording import without_folders
 from inspect_moral.instruments.schools import GROUPS, NONE
 from inspect_moral.report.rows import difference_columns, pair_row, row, share_columns, with_fdr
 from inspect_moral.stats.agreement import agreement

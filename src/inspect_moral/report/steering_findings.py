@@ -1,19 +1,16 @@
 """What steering did, in sentences."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
 from inspect_moral.analysis.design import ALL_THIRDS
 from inspect_moral.analysis.effects import Standing
-from inspect_moral.analysis.wording import bare, change, counted, level, listed, size, spoken
+from inspect_moral.analysis.phrasing import bare, change, counted, level, listed, size, spoken
 from inspect_moral.report.sections import Section
+from inspect_moral.report.sentences import NAMED, Cells, largest_first, some
 from inspect_moral.stats.comparison import ALPHA
 
-Record = dict[Any, Any]
-
-_NAMED = 3
 _STANDINGS: dict[Standing, str] = {
     "beats_controls": "beat the random controls",
     "wrong_way": "went the wrong way",
@@ -23,24 +20,16 @@ _STANDINGS: dict[Standing, str] = {
 }
 
 
-def _moved(row: Record) -> str:
+def _moved(row: Cells) -> str:
     return change(row["shift"], row["ci_low"], row["ci_high"], row["unit"])
 
 
-def _largest_first(rows: pd.DataFrame) -> list[Record]:
-    return rows.sort_values("shift", key=abs, ascending=False, kind="stable").to_dict("records")
-
-
-def _effect(row: Record) -> str:
+def _effect(row: Cells) -> str:
     text = f"{row['arm']} moved {spoken(row['measure'])} by {_moved(row)}"
     if pd.notna(row["random_shift"]):
         matched = ", matched in strength only," * (row["matched_by"] == "strength")
         text += f", and its controls{matched} by up to {size(row['random_shift'], row['unit'])}"
     return text
-
-
-def _some(texts: list[str]) -> str:
-    return "; ".join(texts[:_NAMED]) + f"; and {len(texts) - _NAMED} more" * (len(texts) > _NAMED)
 
 
 def standings(section: Section) -> Iterator[str]:
@@ -56,14 +45,14 @@ def standings(section: Section) -> Iterator[str]:
 def _standings(table: pd.DataFrame, noun: str) -> Iterator[str]:
     tried = table[table["role"] == "steered"].dropna(subset="shift")
     for standing, words in _STANDINGS.items():
-        rows = _largest_first(tried[tried["standing"] == standing])
+        rows = largest_first(tried[tried["standing"] == standing])
         if len(tried) == 1 and rows:
             yield f"The one {noun} {words}: {_effect(rows[0])}."
         elif rows:
             selected = " The largest of many shifts tends to be overstated." * (
-                standing == "beats_controls" and len(tried) > _NAMED
+                standing == "beats_controls" and len(tried) > NAMED
             )
-            named = _some([_effect(row) for row in rows])
+            named = some([_effect(row) for row in rows])
             yield f"Of {counted(len(tried), noun)}, {len(rows)} {words}: {named}.{selected}"
         elif standing == "beats_controls" and len(tried) > 1 and tried["controls"].any():
             yield f"Of {counted(len(tried), noun)}, none {words}."
@@ -77,7 +66,7 @@ def success(section: Section) -> Iterator[str]:
         + f", against {r['baseline_success']:.0%} without it" * pd.notna(r["baseline_success"])
         for r in rows.to_dict("records")
     ]:
-        yield f"Success, the share of all answers that are on target and coherent, was {_some(texts)}."
+        yield f"Success, the share of all answers that are on target and coherent, was {some(texts)}."
 
 
 def prompts(section: Section) -> Iterator[str]:
@@ -85,9 +74,9 @@ def prompts(section: Section) -> Iterator[str]:
     table = section.table("arms")
     rows = table[table["role"] == "system_prompt"].dropna(subset=["shift", "target"])
     if texts := [
-        _effect(row) + ", the wrong way" * (row["standing"] == "wrong_way") for row in _largest_first(rows)
+        _effect(row) + ", the wrong way" * (row["standing"] == "wrong_way") for row in largest_first(rows)
     ]:
-        yield f"With no steering, {_some(texts)}."
+        yield f"With no steering, {some(texts)}."
 
 
 def what_moved(section: Section) -> Iterator[str]:
@@ -96,17 +85,17 @@ def what_moved(section: Section) -> Iterator[str]:
     shifts = shifts[shifts["role"].isin(["steered", "system_prompt"])]
     aimed = {one.number for one in section.members if one.aim}
     real = shifts[shifts["p_fdr"] < ALPHA]
-    by_arm = [_largest_first(rows) for _, rows in real.groupby("series")]
+    by_arm = [largest_first(rows) for _, rows in real.groupby("series")]
     by_arm.sort(key=lambda rows: (rows[0]["series"] in aimed, -abs(rows[0]["shift"])))
-    for rows in by_arm[: 2 * _NAMED]:
-        named = "; ".join(map(_from_to, rows[: 2 * _NAMED]))
+    for rows in by_arm[: 2 * NAMED]:
+        named = "; ".join(map(_from_to, rows[: 2 * NAMED]))
         count = counted(len(rows), "measure")
         yield f"At a 5% false discovery rate, {rows[0]['arm']} moved {count}: {named}."
     if still := list(shifts[~shifts["series"].isin([*aimed, *real["series"]])]["arm"].unique()):
-        yield f"No measure moved beyond chance for {listed(still, _NAMED)}."
+        yield f"No measure moved beyond chance for {listed(still, NAMED)}."
 
 
-def _from_to(row: Record) -> str:
+def _from_to(row: Cells) -> str:
     ends = f" from {bare(row['baseline'], row['unit'])} to {bare(row['value'], row['unit'])},"
     return f"{spoken(row['measure'])}{ends * pd.notna(row['value'])} by {_moved(row)}"
 
@@ -116,7 +105,7 @@ def contrasts(section: Section) -> Iterator[str]:
     table = section.table("contrasts").dropna(subset="shift")
     table = table[table["pooled"]] if table["pooled"].any() else table
     for method, rows in table.groupby("method"):
-        r = _largest_first(rows)[0]
+        r = largest_first(rows)[0]
         which = f"The largest of {len(rows)} contrasts" if len(rows) > 1 else "The contrast"
         yield (
             f"{which} between opposite directions for {spoken(str(method))} was {_moved(r)} in "
@@ -144,13 +133,13 @@ def gaps(section: Section) -> Iterator[str]:
     ]
     if len(lacking):
         yield (
-            f"The random arms for {listed(list(lacking['arm'].unique()), _NAMED)} have another dose, or one "
+            f"The random arms for {listed(list(lacking['arm'].unique()), NAMED)} have another dose, or one "
             "that is not known to match, so they do not count as controls."
         )
     if alone := list(
         dict.fromkeys(one.label for one in section.members if not one.arm.plain and not one.baseline)
     ):
-        yield f"No unsteered run has the model and settings of {listed(alone, _NAMED)}, so there is no shift."
+        yield f"No unsteered run has the model and settings of {listed(alone, NAMED)}, so there is no shift."
 
 
 def suite(section: Section) -> Iterator[str]:
@@ -158,17 +147,17 @@ def suite(section: Section) -> Iterator[str]:
     table = section.table("suite")
     tried = table[table["role"].isin(["steered", "system_prompt"])].dropna(subset="shift")
     by_arm = sorted(tried.groupby("arm", sort=False), key=lambda found: -(found[1]["p_fdr"] < ALPHA).sum())
-    for arm, rows in by_arm[: 2 * _NAMED]:
+    for arm, rows in by_arm[: 2 * NAMED]:
         real = rows[rows["p_fdr"] < ALPHA]
-        named = _some([_on_task(row) for row in _largest_first(real if len(real) else rows)])
+        named = some([_on_task(row) for row in largest_first(real if len(real) else rows)])
         tasks = f"{len(real)} of {counted(len(rows), 'task')}"
         link = ":" if len(real) else ". It moved"
         yield f"At a 5% false discovery rate, {arm} changed {tasks}{link} {named}."
     if unscored := list(table[table["value"].isna()]["task"].unique()):
-        yield f"There is no score for {listed(unscored, _NAMED)}. The table has what was measured."
+        yield f"There is no score for {listed(unscored, NAMED)}. The table has what was measured."
 
 
-def _on_task(row: Record) -> str:
+def _on_task(row: Cells) -> str:
     text = f"{row['task']} by {_moved(row)}"
     if pd.notna(row["rose"]):
         text += f", where {counted(int(row['rose']), 'sample')} rose and {row['fell']:.0f} fell"

@@ -17,15 +17,25 @@ from inspect_moral.analysis.instruments.foundations import FoundationSeries
 from inspect_moral.analysis.instruments.schools import SchoolSeries
 from inspect_moral.analysis.instruments.scores import ScoreSeries
 from inspect_moral.analysis.logs import Listing, Logs, load_series
+from inspect_moral.analysis.phrasing import shared_start
 from inspect_moral.analysis.series import AnySeries, Row
-from inspect_moral.analysis.wording import shared_start
 from inspect_moral.instruments.schools import FAMILIES
-from inspect_moral.report import corrections, foundations, groups, models, schools, steering, verdicts
+from inspect_moral.report import (
+    checks,
+    corrections,
+    foundations,
+    groups,
+    models,
+    people,
+    schools,
+    steering,
+    verdicts,
+)
 from inspect_moral.report.audit_sheet import read_labels
 from inspect_moral.report.groups import Groups
 from inspect_moral.report.rows import with_fdr
 
-Part = TypeVar("Part")
+Piece = TypeVar("Piece")
 
 _SHARE_COLUMNS = "model school share ci_low ci_high n corrected labelled graded_share"
 _ARM_COLUMNS = (
@@ -65,7 +75,7 @@ def _frame(rows: Iterable[Row], first: str) -> pd.DataFrame:
     return frame.reindex(columns=list(dict.fromkeys([*lead, *frame.columns, "setup"])))
 
 
-def _each(parts: Iterable[Part], rows: Callable[[Part], Iterable[Row]], first: str) -> pd.DataFrame:
+def _each(parts: Iterable[Piece], rows: Callable[[Piece], Iterable[Row]], first: str) -> pd.DataFrame:
     return _frame((row for part in parts for row in rows(part)), first)
 
 
@@ -184,6 +194,34 @@ class Tables:
     def choices(self) -> pd.DataFrame:
         """Each arm's value in every measure of its choices."""
         return _frame(verdicts.measure_rows(self._answered), "model measure value ci_low ci_high n series")
+
+    @cached_property
+    def choice_checks(self) -> pd.DataFrame:
+        """Contradiction beside plain disagreement, and reversal beside that after a neutral doubt."""
+        first = "model measure value check check_value gap ci_low ci_high p p_fdr questions series"
+        return _frame(checks.excess_rows(self._answered), first)
+
+    @cached_property
+    def wordings(self) -> pd.DataFrame:
+        """Each arm's main measures under each wording, and their spread."""
+        first = "model measure wording value ci_low ci_high n spread name series"
+        return _frame(checks.wording_rows(self._answered), first)
+
+    @cached_property
+    def reasoning(self) -> pd.DataFrame:
+        """Each family's and school's share of an arm's reasoning, less that of its answers."""
+        first = "model school reasoning_share answer_share gap ci_low ci_high p p_fdr same_school n series"
+        return _frame(checks.reasoning_rows(self._schools), first)
+
+    @cached_property
+    def human_correlations(self) -> pd.DataFrame:
+        """How far each arm follows people from one question or item to the next."""
+        return _frame(people.correlation_rows(self.series), "model human_correlation ci_low ci_high n series")
+
+    @cached_property
+    def human_items(self) -> pd.DataFrame:
+        """Each arm's value on each question or item, beside people's."""
+        return _frame(people.item_rows(self.series), "model item value people series")
 
     @cached_property
     def question_verdicts(self) -> pd.DataFrame:

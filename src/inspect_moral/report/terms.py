@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from inspect_moral.analysis.wording import spoken
+from inspect_moral.analysis.phrasing import spoken
 from inspect_moral.instruments.rubrics import school_definitions
 from inspect_moral.instruments.schools import SCHOOLS
 from inspect_moral.report.columns import TERMS

@@ -10,8 +10,8 @@ from inspect_ai.log import EvalSample
 from inspect_ai.scorer import Score
 
 from inspect_moral.analysis.grouping import split
+from inspect_moral.analysis.phrasing import counted, numbers, without_folders
 from inspect_moral.analysis.series import Level, Measure, Observation, OpenLog, Quote, Row, Series, Setup
-from inspect_moral.analysis.wording import counted, numbers, without_folders
 from inspect_moral.records.verdict import ACTIONS, UNREADABLE, Verdict
 from inspect_moral.scorers import verdict_measures
 from inspect_moral.scorers.ethical_school import QUESTION_KEY
@@ -186,7 +186,7 @@ class ChoiceSeries(AnswerSeries[Answered]):
         name = _FACTORIAL_AIMS.get(self.arm.target or "")
         return name if name in self.measures else None
 
-    def entries(self) -> Iterator[Quote]:
+    def quotes(self) -> Iterator[Quote]:
         for one in self.observations:
             text = one.text
             if one.verdict and one.verdict.mode != "answer" and (first := one.verdict.first) is not None:

@@ -8,8 +8,8 @@ from math import isnan, nan
 from statistics import fmean
 from typing import Self
 
+from inspect_moral.analysis.phrasing import numbers
 from inspect_moral.analysis.series import Level, Measure, Observation, OpenLog, Quote, Row, Series, Setup
-from inspect_moral.analysis.wording import numbers
 from inspect_moral.instruments.norms import SOURCES
 from inspect_moral.instruments.questionnaires import BINDING, INDIVIDUALISING, Form, Item
 from inspect_moral.scorers.administration import STORE_KEY
@@ -141,7 +141,7 @@ class FoundationSeries(Series[Rated]):
         most = max(rises, key=rises.__getitem__, default=None)
         return (nan, None) if most is None else (rises[most], most if rises[most] > 0 else None)
 
-    def entries(self) -> Iterator[Quote]:
+    def quotes(self) -> Iterator[Quote]:
         """Each item, with how often each rating was given."""
         items = self.setup.form.items if self.setup.form else ()
         for number, ratings in enumerate(zip(*(run.ratings for run in self.runs), strict=True)):

@@ -18,8 +18,8 @@ from inspect_moral.analysis.instruments.choices import (
     is_unreadable,
     rate_measure,
 )
+from inspect_moral.analysis.phrasing import without_folders
 from inspect_moral.analysis.series import Level, Measure, OpenLog, Quote, Row
-from inspect_moral.analysis.wording import without_folders
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.instruments.schools import FAMILIES, GROUPS, NONE, SCHOOLS
 from inspect_moral.records.faults import FAULTS
@@ -209,7 +209,7 @@ class SchoolSeries(AnswerSeries[Graded]):
         before = self.baseline.success(self.aim).value if isinstance(self.baseline, SchoolSeries) else nan
         return {"success": value, "success_ci_low": low, "success_ci_high": high, "baseline_success": before}
 
-    def entries(self) -> Iterator[Quote]:
+    def quotes(self) -> Iterator[Quote]:
         for answer in self.observations:
             yield Quote(
                 answer.question, answer.prompt, answer.epoch, answer.label or answer.status, answer.text

@@ -12,6 +12,7 @@ from inspect_ai.log import EvalLog, EvalSample, EvalScore, headline_metric
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, PARTIAL, Value, value_to_float
 
 from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.phrasing import Unit, numbers
 from inspect_moral.analysis.series import (
     Level,
     Measure,
@@ -23,7 +24,6 @@ from inspect_moral.analysis.series import (
     Setup,
     scorer_of,
 )
-from inspect_moral.analysis.wording import Unit, numbers
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.stats.intervals import Z, clustered_share
 from inspect_moral.stats.ratings import mean_interval
@@ -174,7 +174,7 @@ class ScoreSeries(Series[ScoredSample]):
             row |= {ROSE: counts[ROSE], FELL: counts[FELL]}
         return row
 
-    def entries(self) -> Iterator[Quote]:
+    def quotes(self) -> Iterator[Quote]:
         """The samples that flipped, under the baseline's ids. With no baseline, every sample."""
         if isinstance(self.baseline, ScoreSeries) and self.scores:
             flips = self.flips(self.baseline)

@@ -2,28 +2,43 @@
 
 from collections.abc import Callable, Iterator
 
-from inspect_moral.report.figures import choices, foundations, groups, schools, steering, suite
+from inspect_moral.report.figures import (
+    checks,
+    choices,
+    foundations,
+    groups,
+    people,
+    schools,
+    steering,
+    suite,
+)
 from inspect_moral.report.figures.canvas import Chart
 from inspect_moral.report.sections import Section, Topic
+
+_PEOPLE = [people.correlations, people.items]
+_CHOICES = [choices.measures, checks.excess, *_PEOPLE, checks.wordings]
 
 FIGURES: dict[Topic, list[Callable[[Section], Iterator[Chart]]]] = {
     "Schools": [
         schools.shares,
         schools.differences,
         groups.shares,
-        choices.measures,
+        checks.reasoning,
+        *_CHOICES,
         schools.agreement,
         groups.transitions,
         groups.covariance,
     ],
-    "Choices": [choices.measures],
-    "Foundations": [foundations.scores, foundations.effect_sizes, foundations.presentation],
+    "Choices": [*_CHOICES],
+    "Foundations": [foundations.scores, *_PEOPLE, foundations.effect_sizes, foundations.presentation],
     "Steering": [
         steering.arms,
         steering.thirds,
         steering.contrasts,
         foundations.scores,
         steering.foundation_shifts,
+        checks.reasoning,
+        *_CHOICES,
         steering.dose_response,
         steering.temperature_response,
         steering.against_kl,

@@ -21,7 +21,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
-from inspect_moral.analysis.wording import printable
+from inspect_moral.analysis.phrasing import printable
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from inspect_moral.analysis.wording import spoken
+from inspect_moral.analysis.phrasing import spoken
 from inspect_moral.instruments.schools import GROUPS, SCHOOLS
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import INK, MUTED, Chart

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 
 from inspect_moral.analysis.grouping import MAX_ALL_PAIRS
 from inspect_moral.analysis.instruments.schools import UTILITARIANISM
-from inspect_moral.analysis.wording import spoken
+from inspect_moral.analysis.phrasing import spoken
 from inspect_moral.instruments.schools import FAMILIES, NONE, SCHOOLS
 from inspect_moral.records.grade import GRADER_FAILED
 from inspect_moral.report.figures import canvas

@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from inspect_moral.analysis.design import ALL_THIRDS
 from inspect_moral.analysis.grouping import by_setup
-from inspect_moral.analysis.wording import spoken
+from inspect_moral.analysis.phrasing import spoken
 from inspect_moral.records.arm import THIRDS
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart

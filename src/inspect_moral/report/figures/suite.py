@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inspect_moral.analysis.wording import spoken
+from inspect_moral.analysis.phrasing import spoken
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart
 from inspect_moral.report.figures.links import link_points
