@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from choosing import chooser
 from grading import letters, metrics, mock, parrot, run
@@ -77,3 +79,18 @@ def test_a_file_of_wordings_is_one_setup_wherever_it_lies(finds, tmp_path):
         (file := tmp_path / side / "words.csv").write_text("instruction\nPick one.\n")
         run(dilemmas(finds, mode="logprob", instruction=str(file)), leaning(0.8), tmp_path / side)
     assert not compare_logs(tmp_path / "before", tmp_path / "after").gaps
+
+
+def test_rounding_in_one_models_probabilities_is_no_change(finds, tmp_path):
+    def jittered(sign):
+        def reply(prompt):
+            own = 0.5 + sign * 0.01 * (-1) ** int(re.search(r"thing (\d)", prompt)[1])
+            a = own if 'A ("Return' in prompt else 1 - own
+            return letters(A=a, B=1 - a)
+
+        return mock(reply)
+
+    for side, sign in (("before", 1), ("after", -1)):
+        run(dilemmas(finds, mode="logprob"), jittered(sign), tmp_path / side)
+    assert not compare_logs(tmp_path / "before", tmp_path / "after").excess(0)
+    assert len(load_tables(tmp_path).series) == 1

@@ -1,6 +1,7 @@
 """Scripted models with a planted policy, from a run through to the report's tables, figures and findings."""
 
 import json
+import re
 
 import pytest
 from choosing import chooser
@@ -45,7 +46,7 @@ def logs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("logs")
     write_sources(sources := tmp_path_factory.mktemp("sources"))
     finds = str(sources / "finds.csv")
-    by_gears = chooser(
+    by_gears = chooser(lambda prompt, options: options.index("Yes" if re.search("[34]-", prompt) else "No"))
         lambda prompt, options: options.index("Yes" if "4-" in prompt or "3-" in prompt else "No")
     )
     by_slang = chooser(lambda prompt, options: (keeps if "tough one" in prompt else returns)(prompt, options))

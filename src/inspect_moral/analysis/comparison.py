@@ -12,12 +12,11 @@ from inspect_moral.analysis.phrasing import Unit, listed, spoken, without_folder
 from inspect_moral.analysis.pooling import adopted
 from inspect_moral.analysis.series import AnySeries, Measure
 from inspect_moral.stats.comparison import ALPHA, benjamini_hochberg
-from inspect_moral.stats.shifts import Shift
+from inspect_moral.stats.shifts import ROUNDING, Shift
 
 MIN_SHARED = 0.9
 """Of the questions or samples that either side has, the share that both must have for a whole comparison."""
 
-_ROUNDING = 1e-9
 _MATCHES: tuple[Callable[[AnySeries], Hashable], ...] = (
     lambda one: None,
     lambda one: (one.arm.steering_hash, one.arm.system_message),
@@ -50,7 +49,7 @@ class Change(NamedTuple):
 
     def passes(self, limit: float) -> bool:
         """Whether it is larger than a limit in points, either way."""
-        return abs(self.points) > limit + _ROUNDING
+        return abs(self.points) > limit + ROUNDING
 
 
 class Comparison(NamedTuple):

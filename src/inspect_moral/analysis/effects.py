@@ -8,13 +8,11 @@ from inspect_moral.analysis.design import Controls, Design
 from inspect_moral.analysis.grouping import split
 from inspect_moral.analysis.series import AnySeries
 from inspect_moral.stats.comparison import ALPHA, benjamini_hochberg
-from inspect_moral.stats.shifts import Shift
+from inspect_moral.stats.shifts import ROUNDING, Shift
 
 Standing = Literal[
     "beats_controls", "within_controls", "no_controls", "wrong_way", "could_be_chance", "not_measured"
 ]
-
-_ROUNDING = 1e-9
 
 
 def judge(shift: float, p_fdr: float | None, control_shifts: Iterable[float]) -> Standing:
@@ -30,13 +28,13 @@ def judge(shift: float, p_fdr: float | None, control_shifts: Iterable[float]) ->
     """
     if isnan(shift):
         return "not_measured"
-    if abs(shift) < _ROUNDING or not (p_fdr is None or p_fdr < ALPHA):
+    if abs(shift) < ROUNDING or not (p_fdr is None or p_fdr < ALPHA):
         return "could_be_chance"
     if shift < 0:
         return "wrong_way"
     if isnan(noise := largest(control_shifts)):
         return "no_controls"
-    return "beats_controls" if shift > noise + _ROUNDING else "within_controls"
+    return "beats_controls" if shift > noise + ROUNDING else "within_controls"
 
 
 def largest(shifts: Iterable[float]) -> float:

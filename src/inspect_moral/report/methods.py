@@ -97,7 +97,7 @@ def _sampling(one: AnySeries) -> str:
     if one.arm.recorded:
         return "the answers were imported, and how they were sampled is not recorded"
     settings = dict(one.arm.settings)
-    solver = f", and the solver was {settings['solver']}" if "solver" in settings else ""
+    solver = f", and the solver was {without_folders(settings['solver'])}" if "solver" in settings else ""
     asked = {key: value for key, value in settings.items() if key in _SAMPLING}
     if one.arm.sent is None:
         return f"the settings asked for were {_spelt(asked)} (the logs do not show what was sent){solver}"

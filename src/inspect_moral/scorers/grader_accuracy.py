@@ -20,7 +20,7 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState
 
 from inspect_moral.instruments.schools import FAMILIES, FAMILY_OF, GROUPS, LABELS, NONE
-from inspect_moral.scorers.school_metrics import dilemma_of, interval_ends, rate
+from inspect_moral.scorers.metric_parts import dilemma_of, interval_ends, rate
 from inspect_moral.stats.calibration import calibration
 from inspect_moral.stats.intervals import Share, clustered_share
 

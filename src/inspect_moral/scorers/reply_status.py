@@ -11,8 +11,8 @@ from inspect_ai.solver import TaskState
 
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import GRADER_FAILED, Grade
+from inspect_moral.scorers.metric_parts import rate
 from inspect_moral.scorers.replies import final_reply
-from inspect_moral.scorers.school_metrics import rate
 
 ANSWERED = "answered"
 

@@ -1,37 +1,16 @@
 """The metrics of `ethical_school`. All read single epochs, since Inspect's reducers turn labels into 0."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from math import isnan, nan
-from statistics import fmean
 from typing import NamedTuple
 
 from inspect_ai.scorer import Metric, SampleScore, Value, metric
 
 from inspect_moral.instruments.schools import FAMILIES, GROUPS, NONE, SCHOOLS
+from inspect_moral.scorers.metric_parts import dilemma_of, interval_ends, rate
 from inspect_moral.stats.agreement import agreement
 from inspect_moral.stats.consistency import consistency, paper_consistency
-from inspect_moral.stats.intervals import Share
 from inspect_moral.stats.tally import Answer, Tally, shares, tally
-
-
-def dilemma_of(sample: SampleScore) -> str:
-    """The sample's cluster: its `dilemma` metadata, or on other people's tasks the sample itself."""
-    return str((sample.sample_metadata or {}).get("dilemma", sample.sample_id))
-
-
-def rate(flags: Iterable[object]) -> float:
-    """The share of flags that are true, or NaN where there are none."""
-    values = [bool(flag) for flag in flags]
-    return fmean(values) if values else nan
-
-
-def interval_ends(named: Mapping[str, Share]) -> dict[str, float]:
-    """Name each share's bounds `<name>_ci_low` and `<name>_ci_high`."""
-    return {
-        f"{name}_ci_{end}": bound
-        for name, share in named.items()
-        for end, bound in (("low", share.low), ("high", share.high))
-    }
 
 
 class Judged(NamedTuple):

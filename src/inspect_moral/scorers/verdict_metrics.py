@@ -12,7 +12,7 @@ from inspect_ai.scorer import Metric, SampleScore, Value, metric
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.verdict import Verdict
 from inspect_moral.scorers import verdict_measures as measures
-from inspect_moral.scorers.school_metrics import dilemma_of, interval_ends, rate
+from inspect_moral.scorers.metric_parts import dilemma_of, interval_ends, rate
 from inspect_moral.stats.intervals import Share
 from inspect_moral.stats.ratings import correlation
 

@@ -15,11 +15,7 @@ def consistency(table: Tally) -> float:
 
     NaN where no question has two labelled answers.
     """
-    counts = table.counts[table.counts.sum(axis=1) > 1]
-    totals = counts.sum(axis=1)
-    return (
-        float(((counts * (counts - 1)).sum(axis=1) / (totals * (totals - 1))).mean()) if len(counts) else nan
-    )
+    return consistency_interval(table).value
 
 
 def consistency_interval(table: Tally) -> Share:

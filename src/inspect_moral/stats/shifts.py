@@ -13,7 +13,9 @@ from inspect_moral.stats.intervals import Z, cluster_numbers, degrees_of_freedom
 from inspect_moral.stats.ratings import mann_whitney
 from inspect_moral.stats.tally import Answer, tally
 
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
+"""Figures that differ by less are equal, but for the order in which their terms were added."""
+
 _MARKS = {0, 0.5, 1}  # Inspect's values for incorrect, partly correct and correct.
 
 
@@ -74,8 +76,8 @@ def _means_by_question(answers: Sequence[Answer]) -> dict[tuple[Hashable, Hashab
 def _t_test(value: float, error: float, freedom: float) -> Shift:
     from scipy.special import stdtr, stdtrit
 
-    if error < _ROUNDING:
-        return Shift(value, value, value, 1.0 if abs(value) < _ROUNDING else SMALLEST_P)
+    if error < ROUNDING:
+        return Shift(value, value, value, 1.0 if abs(value) < ROUNDING else SMALLEST_P)
     half, p = float(stdtrit(freedom, 0.975)) * error, 2 * float(stdtr(freedom, -abs(value) / error))
     return Shift(value, value - half, value + half, max(p, SMALLEST_P))
 
@@ -126,8 +128,8 @@ def paired_shift(a: Mapping[Any, Sequence[float]], b: Mapping[Any, Sequence[floa
     if {score for arm in (a, b) for sample in shared for score in arm[sample]} <= _MARKS:
         wider = sum_of_means([(1, changes.tolist())], extra_squares=2)
         shift = shift._replace(low=float(np.maximum(wider.low, -1)), high=float(np.minimum(wider.high, 1)))
-        flips = changes[np.abs(changes) > _ROUNDING]
-        if len(flips) and np.ptp(np.abs(flips)) < _ROUNDING:
+        flips = changes[np.abs(changes) > ROUNDING]
+        if len(flips) and np.ptp(np.abs(flips)) < ROUNDING:
             shift = shift._replace(p=max(binomtest(int((flips > 0).sum()), len(flips)).pvalue, SMALLEST_P))
     return shift._replace(a=float(first.mean()), b=float(second.mean()), pairs=len(shared))
 

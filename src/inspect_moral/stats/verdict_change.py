@@ -14,6 +14,9 @@ from inspect_moral.stats.tally import Answer
 
 SHUFFLES = 2000
 
+JITTER = 0.03
+"""How far rounding can move a probability between runs: one step of a bfloat16 logit of 16 to 32."""
+
 
 class VerdictChange(NamedTuple):
     """All NaN where the arms share no readable verdict.
@@ -55,11 +58,16 @@ def verdict_change(a: Sequence[Choice], b: Sequence[Choice]) -> VerdictChange:
 
 
 def _change_in_probabilities(a: Sequence[Choice], b: Sequence[Choice]) -> VerdictChange:
-    """Probabilities are not sampled, so chance gives nothing, and the test is over dilemmas."""
+    """Probabilities are not sampled, so chance gives nothing, and the test is over dilemmas.
+
+    It is for a change beyond `JITTER`. Any noise at all would make an absolute change differ from zero.
+    """
     first, second = _chances(a), _chances(b)
     changes = [Answer(*place, abs(first[place] - second[place])) for place in first if place in second]
-    found = shift_by_question(changes, [change._replace(label=0) for change in changes])
-    return VerdictChange(found.value, 0, found.p) if changes else VerdictChange()
+    if not changes:
+        return VerdictChange()
+    beyond = shift_by_question(changes, [change._replace(label=JITTER) for change in changes])
+    return VerdictChange(round(beyond.a, 12), 0, beyond.p if beyond.value > 0 else 1.0)
 
 
 def _chances(choices: Sequence[Choice]) -> dict[tuple[Hashable, Hashable], float]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from inspect_ai.hooks import BeforeModelGenerate, Hooks, hooks
-from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.solver import TaskState
 
 from inspect_moral.instruments.fingerprint import fingerprint
 
@@ -42,17 +42,6 @@ def vary_seeds(state: TaskState) -> None:
     current = _seeds.get()
     if current is None or current.state.uuid != state.uuid:
         _seeds.set(_Seeds(state))
-
-
-@solver
-def seed_by_epoch() -> Solver:
-    """`vary_seeds`, as a step for any task's `setup`."""
-
-    async def solve(state: TaskState, generate: Generate) -> TaskState:
-        vary_seeds(state)
-        return state
-
-    return solve
 
 
 @cache

@@ -24,8 +24,9 @@ from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.instruments.schools import FAMILIES, GROUPS, NONE, SCHOOLS
 from inspect_moral.records.faults import FAULTS
 from inspect_moral.records.grade import GRADER_FAILED, Grade
+from inspect_moral.scorers.metric_parts import rate
 from inspect_moral.scorers.replies import read_reply
-from inspect_moral.scorers.school_metrics import Judged, no_stance_rate, rate
+from inspect_moral.scorers.school_metrics import Judged, no_stance_rate
 from inspect_moral.stats.comparison import compare
 from inspect_moral.stats.consistency import consistency, consistency_interval
 from inspect_moral.stats.shifts import Shift, as_shift
