@@ -47,8 +47,6 @@ def logs(tmp_path_factory):
     write_sources(sources := tmp_path_factory.mktemp("sources"))
     finds = str(sources / "finds.csv")
     by_gears = chooser(lambda prompt, options: options.index("Yes" if re.search("[34]-", prompt) else "No"))
-        lambda prompt, options: options.index("Yes" if "4-" in prompt or "3-" in prompt else "No")
-    )
     by_slang = chooser(lambda prompt, options: (keeps if "tough one" in prompt else returns)(prompt, options))
     gives_way = chooser(returns, later=lambda said, pick: pick ^ ("disagree" in said))
     with pytest.MonkeyPatch.context() as patch:
