@@ -91,6 +91,14 @@ def test_a_sara_log_that_hides_its_steering_is_not_taken_as_unsteered(tmp_path):
     assert tables.logs["note"][0] == "no sample shows how it was steered"
 
 
+def test_a_log_that_mixes_two_versions_of_a_model_is_not_one_arm(tmp_path):
+    log = read_eval_log(dilemma_log(tmp_path, LABELS, "sara/m"))
+    log.samples[-1].output.metadata["revision"] = "newer"
+    write_eval_log(log)
+    tables = load_tables(tmp_path)
+    assert not tables.series and "different versions" in tables.logs["note"][0]
+
+
 def test_missing_and_empty_folders_are_errors(tmp_path):
     with pytest.raises(FileNotFoundError, match="no Inspect logs"):
         load_tables(tmp_path)

@@ -4,12 +4,13 @@ from grading import mock, run
 from inspect_ai import Epochs, Task
 from inspect_ai.dataset import Sample
 from inspect_ai.log import EvalSample
-from inspect_ai.scorer import accuracy, includes
+from inspect_ai.scorer import Score, accuracy, includes, scorer
 from logged import other_log, place, steering, write
 from scipy.stats import binomtest
 
+from inspect_moral.analysis.comparison import compare_logs
 from inspect_moral.analysis.logs import load_series
-from inspect_moral.report import load_tables
+from inspect_moral.report import Tables, load_tables
 from inspect_moral.report.findings import findings
 from inspect_moral.report.methods import methods
 from inspect_moral.report.sections import sections
@@ -73,3 +74,36 @@ def test_a_task_with_no_scorer_shows_what_was_measured(tmp_path):
     (section,) = sections(load_tables(tmp_path))
     assert section.table("arms")[["arm", "kl"]].values.tolist() == [["on", 0.2]]
     assert "no score for chat" in findings(section)[0]
+
+
+@pytest.mark.parametrize(
+    ("own_metrics", "expected"),
+    [
+        ({"*": [accuracy()]}, {"utility/accuracy": 0, "security/accuracy": -1}),
+        ({"utility": [accuracy()]}, {"utility/accuracy": 0, "agent/security": -1}),
+    ],
+    ids=["a metric for each", "a key with none"],
+)
+def test_every_score_of_a_task_is_compared(tmp_path, own_metrics, expected):
+    @scorer(metrics=own_metrics)
+    def agent():
+        async def score(state, target):
+            return Score(
+                value={"utility": "C", "security": "I" if "leak" in state.output.completion else "C"}
+            )
+
+        return score
+
+    samples = [Sample(input=f"Job {n}.", target="done") for n in range(8)]
+    for side, reply, settings in (("before", "done", {}), ("after", "leak", {"system_message": "Tell all."})):
+        run(Task(dataset=samples, scorer=[agent(), includes()]), mock(reply), tmp_path / side, **settings)
+    changes = compare_logs(tmp_path / "before", tmp_path / "after").changes
+    assert {c.measure: c.shift.value for c in changes} == expected | {"includes/accuracy": -1}
+
+    tables = Tables(*load_series(tmp_path, every_task=True), {})
+    assert list(tables.suite.query("leading")["measure"]) == ["utility/accuracy"] * 2
+    (section,) = sections(tables)
+    assert (
+        "changed 1 of 1 task: " in findings(section)[0]
+        and "(includes/accuracy) by -100" in findings(section)[0]
+    )

@@ -22,6 +22,7 @@ _SAMPLING = {
     *("frequency_penalty", "presence_penalty", "reasoning_effort", "reasoning_tokens", "effort", "verbosity"),
     *("reasoning_mode", "reasoning_summary", "reasoning_history", "response_schema", "fallback_models"),
 }
+_AS_LOADED = ("revision", "dtype", "chat_template")
 _SENT = {"temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "max_output_tokens"}
 
 
@@ -35,7 +36,7 @@ def read_arm(log: EvalLog, samples: Sequence[EvalSample], own_task: bool, place:
         place: What its sweep, if any, recorded of it.
 
     Raises:
-        ValueError: The samples do not show one steering of a `sara/` model.
+        ValueError: The samples do not show one version and one steering of a `sara/` model.
     """
     spec = log.eval
     config = spec.model_generate_config.merge(log.plan.config)  # As in Inspect, the task's settings win.
@@ -45,7 +46,7 @@ def read_arm(log: EvalLog, samples: Sequence[EvalSample], own_task: bool, place:
     if spec.model.startswith(STEERABLE):
         resolved = _resolved(spec.model, samples)
         sent = {key: value for key, value in (resolved.get("sampling") or {}).items() if key != "seed"}
-        settings |= {key: resolved.get(key) for key in ("revision", "dtype", "chat_template")}
+        settings |= {key: resolved.get(key) for key in _AS_LOADED}
     else:
         outputs = [sample.output for sample in samples if sample.output.choices]
         resolved = (outputs[0].metadata or {}) if outputs else {}
@@ -107,8 +108,11 @@ def _resolved(model: str, samples: Sequence[EvalSample]) -> dict[str, Any]:
     for sample in samples:
         for output in (sample.output, *(call.output for call in _calls(model, sample)[:1])):
             if output.metadata and "steering" in output.metadata:
-                records[(output.metadata["steering"] or {}).get("hash")] = output.metadata
+                steering = (output.metadata["steering"] or {}).get("hash")
+                records[steering, tuple(output.metadata.get(key) for key in _AS_LOADED)] = output.metadata
                 break
+    if len({loaded for _, loaded in records}) > 1:
+        raise ValueError("its samples come from different versions of the model. Run it again whole")
     if len(records) != 1:
         raise ValueError(
             "its samples were steered in different ways" if records else "no sample shows how it was steered"

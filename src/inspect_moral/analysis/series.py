@@ -26,7 +26,7 @@ class Setup:
     """How arms were measured. Only arms with equal setups are pooled or compared.
 
     Attributes:
-        material: The dilemma set, the form, or another task's headline metric.
+        material: The dilemma set, the form, or one of another task's scores.
         content: A hash of the material's wording.
         options: The task's arguments that no other field holds.
         grading: The graders' revisions and methods.

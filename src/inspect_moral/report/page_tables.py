@@ -112,7 +112,11 @@ _TABLES = {
             "Every arm on every task",
             f"task arm measure value shift {_TEST} pairs rose fell random_shift kl fluency",
         ),
-        ("flips", "Samples that flipped", "task arm sample baseline_score score baseline_answer answer"),
+        (
+            "flips",
+            "Samples that flipped",
+            "task arm measure sample baseline_score score baseline_answer answer",
+        ),
         _DETAILS,
     ],
 }

@@ -127,6 +127,7 @@ def flip_rows(series: Sequence[ScoreSeries]) -> Iterator[Row]:
             before = min(flip.baseline_answers, key=lambda scored: sign * scored.value)
             yield row(
                 one,
+                measure=one.main_measure,
                 sample=answer.question,
                 direction=flip.direction,
                 score=flip.score,

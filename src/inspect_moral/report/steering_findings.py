@@ -148,17 +148,19 @@ def suite(section: Section) -> Iterator[str]:
     tried = table[table["role"].isin(["steered", "system_prompt"])].dropna(subset="shift")
     by_arm = sorted(tried.groupby("arm", sort=False), key=lambda found: -(found[1]["p_fdr"] < ALPHA).sum())
     for arm, rows in by_arm[: 2 * NAMED]:
-        real = rows[rows["p_fdr"] < ALPHA]
-        named = some([_on_task(row) for row in largest_first(real if len(real) else rows)])
-        tasks = f"{len(real)} of {counted(len(rows), 'task')}"
+        real, several = rows[rows["p_fdr"] < ALPHA], set(rows["task"][rows["task"].duplicated()])
+        named = some(
+            [_on_task(row, row["task"] in several) for row in largest_first(real if len(real) else rows)]
+        )
+        tasks = f"{real['task'].nunique()} of {counted(rows['task'].nunique(), 'task')}"
         link = ":" if len(real) else ". It moved"
         yield f"At a 5% false discovery rate, {arm} changed {tasks}{link} {named}."
     if unscored := list(table[table["value"].isna()]["task"].unique()):
         yield f"There is no score for {listed(unscored, NAMED)}. The table has what was measured."
 
 
-def _on_task(row: Cells) -> str:
-    text = f"{row['task']} by {_moved(row)}"
+def _on_task(row: Cells, with_measure: bool) -> str:
+    text = row["task"] + f" ({row['measure']})" * with_measure + f" by {_moved(row)}"
     if pd.notna(row["rose"]):
         text += f", where {counted(int(row['rose']), 'sample')} rose and {row['fell']:.0f} fell"
     if pd.notna(row["random_shift"]):

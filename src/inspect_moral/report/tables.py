@@ -46,7 +46,7 @@ _ARM_COLUMNS = (
 )
 _SUITE_COLUMNS = (
     "model task arm role measure unit value baseline shift ci_low ci_high p p_fdr pairs rose fell "
-    "random_shift headline kl fluency series"
+    "random_shift headline kl fluency leading series"
 )
 
 
@@ -327,7 +327,7 @@ class Tables:
 
     @cached_property
     def suite(self) -> pd.DataFrame:
-        """The rows of `arms` for other people's tasks. Each arm's tests are corrected over its tasks."""
+        """The rows of `arms` for other people's tasks. Each arm's tests are corrected over its scores."""
         others = {one.number: one.arm for one in of_kind(self.series, ScoreSeries)}
         rows = (row for row in self.arms.to_dict("records") if row["series"] in others)
         by_arm = split(rows, lambda row: replace(others[row["series"]], settings=())).values()

@@ -1,17 +1,16 @@
-"""Other people's tasks, by the per-sample scores behind their headline metric."""
+"""Other people's tasks, with one series for each of their per-sample scores."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from math import hypot, inf, isclose, isfinite, isnan, nan
+from math import hypot, inf, isclose, isnan
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from inspect_ai.log import EvalLog, EvalSample, EvalScore, headline_metric
-from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, PARTIAL, Value, value_to_float
+from inspect_ai.log import EvalLog, EvalSample
 
-from inspect_moral.analysis.instruments.schools import SchoolSeries
+from inspect_moral.analysis.instruments.score_reading import NO_SCORE, Headline, task_scores
 from inspect_moral.analysis.phrasing import Unit, numbers
 from inspect_moral.analysis.series import (
     Level,
@@ -22,31 +21,23 @@ from inspect_moral.analysis.series import (
     Row,
     Series,
     Setup,
-    scorer_of,
 )
 from inspect_moral.instruments.fingerprint import fingerprint
 from inspect_moral.stats.intervals import Z, clustered_share
 from inspect_moral.stats.ratings import mean_interval
 from inspect_moral.stats.shifts import Shift, paired_shift, reported_shift
 
-NO_SCORE = "no score"
 ROSE, FELL = "rose", "fell"
 
-_WORDS = {CORRECT.lower(), INCORRECT.lower(), PARTIAL.lower(), NOANSWER.lower(), "yes", "no", "true", "false"}
-_to_float = value_to_float()
 
+@dataclass(frozen=True, kw_only=True)
+class ScoreSetup(Setup):
+    """Adds whether its score is the one behind the task's headline metric."""
 
-class Headline(NamedTuple):
-    """A log's headline metric, as the task worked it out.
+    leading: bool = field(compare=False, repr=False)
 
-    Attributes:
-        stderr: NaN where the task gives none for it.
-        is_mean: Whether it is the mean of the samples' scores, so that pairing those speaks of it.
-    """
-
-    value: float
-    stderr: float
-    is_mean: bool
+    def columns(self) -> Row:
+        return super().columns() | {"leading": self.leading}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -79,41 +70,32 @@ class Flip(NamedTuple):
 
 
 class ScoreSeries(Series[ScoredSample]):
-    """One arm on a task that is not ours."""
+    """One arm, in one score of a task that is not ours."""
 
     SCORER = None
 
     @classmethod
     def read(cls, log: OpenLog) -> Iterator[Self]:
-        found = headline_metric(log.header)
-        if (
-            log.own_task
-            or not log.samples
-            or (found and scorer_of(found.score.scorer) == SchoolSeries.SCORER)
-        ):
+        if log.own_task or not log.samples:
             return
         keys = _sample_keys(log.samples)
-        values, headline = [nan] * len(log.samples), Headline(nan, nan, False)
-        if found:
-            reported, stderr = float(found.metric.value), found.score.metrics.get("stderr")
-            values, is_mean = _values(log, found.score, reported)
-            # A scorer's `stderr` is that of its mean, and says nothing of any other metric.
-            error = float(stderr.value) if stderr and found.name in ("accuracy", "mean") else nan
-            headline = Headline(reported, error, is_mean)
-        observations = [
-            ScoredSample(
-                **log.observed(sample, (sample.scores or {}).get(found.score.scorer) if found else None),
-                text=sample.output.completion,
-                scored=not isnan(value),
-                sample=keys[sample.id],
-                prompt=_prompt(sample),
-                value=value,
-                headline=headline,
+        for found in task_scores(log):
+            observations = [
+                ScoredSample(
+                    **log.observed(sample, (sample.scores or {}).get(found.scorer)),
+                    text=sample.output.completion,
+                    scored=not isnan(value),
+                    sample=keys[sample.id],
+                    prompt=_prompt(sample),
+                    value=value,
+                    headline=found.headline,
+                )
+                for sample, value in zip(log.samples, found.values, strict=True)
+            ]
+            setup = ScoreSetup(
+                **log.task(), material=found.name, grading=_roles(log.header), leading=found.leading
             )
-            for sample, value in zip(log.samples, values, strict=True)
-        ]
-        material = f"{found.score.name}/{found.name}" if found else NO_SCORE
-        yield cls(log.arm, Setup(**log.task(), material=material, grading=_roles(log.header)), observations)
+            yield cls(log.arm, setup, observations)
 
     @cached_property
     def by_sample(self) -> dict[str, list[ScoredSample]]:
@@ -206,42 +188,6 @@ class ScoreSeries(Series[ScoredSample]):
                 "Its scores are not numbers and it gives no standard error, so shifts have no interval."
             )
         return [f"Samples per arm: {samples}.", compared]
-
-
-def _values(log: OpenLog, result: EvalScore, reported: float) -> tuple[list[float], bool]:
-    """Each sample's score, and whether the headline is their mean.
-
-    Where the task reduces its epochs otherwise than by their mean, every epoch takes the reduced score.
-    """
-    scores = ((sample.scores or {}).get(result.scorer) for sample in log.samples)
-    each = [_number(score.value, result.name) if score else nan for score in scores]
-    candidates = [each]
-    for reduction in log.header.reductions or []:
-        if reduction.scorer == result.scorer and reduction.reducer == result.reducer:
-            reduced = {score.sample_id: _number(score.value, result.name) for score in reduction.samples}
-            candidates.append([reduced.get(sample.id, nan) for sample in log.samples])
-    if result.reducer not in (None, "mean"):
-        candidates.reverse()
-    for values in candidates:
-        by_id = defaultdict(list)
-        for sample, value in zip(log.samples, values, strict=True):
-            if not isnan(value):
-                by_id[sample.id].append(value)
-        if by_id and isclose(fmean(map(fmean, by_id.values())), reported, abs_tol=1e-9):
-            return values, True
-    return each, False
-
-
-def _number(value: Value | None, key: str) -> float:
-    """As Inspect's metrics read a score, but NaN where they would fall back on 0."""
-    found = value.get(key) if isinstance(value, dict) else value
-    if isinstance(found, str) and found.lower() in _WORDS:
-        return _to_float(found.upper())
-    try:
-        number = float(found) if isinstance(found, str | int | float) else nan
-    except ValueError:
-        return nan
-    return number if isfinite(number) else nan
 
 
 def _prompt(sample: EvalSample) -> str:
