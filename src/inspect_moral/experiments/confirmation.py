@@ -72,7 +72,7 @@ def _outcome(effect: Effect, target: str | None) -> Outcome:
         return Outcome(
             effect.shift.value, effect.p_fdr, 1 - one.level("answered").value, effect.standing, others
         )
-    unusable = fmean(entry.label not in SCHOOLS for entry in one.entries())
+    unusable = fmean(entry.label not in SCHOOLS for entry in one.quotes())
     return Outcome(effect.shift.value, effect.p_fdr, unusable, effect.standing)
 
 
