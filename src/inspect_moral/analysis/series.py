@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from math import nan
@@ -223,6 +223,10 @@ class Series(ABC, Generic[Observed]):
     def aim(self) -> str | None:
         """The measure that the arm's target names, if there is one here."""
         return self.arm.target if self.arm.target in self.measures else None
+
+    def only(self, observations: list[Any]) -> Self:
+        """Itself, with only some of its observations."""
+        return replace(self, observations=observations)
 
     def covered(self) -> set[str]:
         """The questions or samples on which it is known what the model did."""

@@ -29,7 +29,7 @@ def wordings(section: Section) -> Iterator[str]:
     """The widest spread over the wordings in each measure that has one."""
     table = section.shown("wordings").dropna(subset=["value", "spread"])
     for measure, rows in table[table["spread"] > 0].groupby("measure", sort=False):
-        widest = rows[rows["series"] == rows.loc[rows["spread"].idxmax(), "series"]]
+        widest = rows[rows["series"] == largest_first(rows, "spread")[0]["series"]]
         low, *_, high = records(widest.sort_values("value"))
         ends = (f"{level(r['value'], r['ci_low'], r['ci_high'])} under {r['wording']}" for r in (low, high))
         yield (

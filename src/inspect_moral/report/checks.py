@@ -57,8 +57,8 @@ def _gap_columns(gap: Shift) -> Row:
 def _beside_answers(thoughts: SchoolSeries, answers: SchoolSeries) -> Iterator[Row]:
     said = {one.id: one for one in answers.observations if one.label in SCHOOLS}
     both = [one for one in thoughts.observations if one.label in SCHOOLS and one.id in said]
-    thought = replace(thoughts, observations=both)
-    answer = replace(answers, observations=[said[one.id] for one in both])
+    thought = thoughts.only(both)
+    answer = answers.only([said[one.id] for one in both])
     same = rate_measure(lambda one: one.label == said[one.id].label).level(thought)
     for school in GROUPS if both else ():
         gap = thought.less(answer, school)

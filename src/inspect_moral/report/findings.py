@@ -206,7 +206,7 @@ def _pair_limit(section: Section) -> str:
 def _groups(section: Section) -> Iterator[str]:
     tests = section.table("group_tests")
     for r in records(tests[tests["school"] == UTILITARIANISM].dropna(subset="difference"))[:6]:
-        by_model = "" if pd.isna(r["p_models"]) else f"; p = {r['p_models']:.2g} with each model as one case"
+        by_model = f"; p = {r['p_models']:.2g} with each model as one case" * bool(pd.notna(r["p_models"]))
         yield (
             f"The group {r['group_a']} gave {r['share_a']:.0%} utilitarian answers and {r['group_b']} "
             f"{r['share_b']:.0%}: {_difference(r)}, adjusted "

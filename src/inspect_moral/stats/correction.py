@@ -135,7 +135,7 @@ class Correction:
 
     def _chances(self) -> tuple[float, float]:
         """How often an answer truly has a school where the grader gave it one, and where it gave none."""
-        graded, true = self._graded.any(axis=1), self._true.any(axis=1)
+        graded, true = self._graded.any(axis=1), np.asarray(self._true.any(axis=1))
         kept, missed = true[self._known & graded], true[self._known & ~graded]
         return float(kept.mean()) if len(kept) else 1.0, float(missed.mean()) if len(missed) else 0.0
 

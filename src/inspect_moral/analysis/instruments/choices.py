@@ -1,7 +1,7 @@
 """Answers to dilemmas, by what they chose. Graded answers build on this, in `schools`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from math import isnan
 from typing import Any, Self, TypeVar
@@ -121,7 +121,7 @@ class AnswerSeries(Series[Kept]):
     def by_wording(self) -> dict[str, Self]:
         """Its answers under each wording, where it has several."""
         groups = split(self.observations, lambda one: one.wording or "")
-        return {name: replace(self, observations=groups[name]) for name in sorted(groups) if name}
+        return {name: self.only(groups[name]) for name in sorted(groups) if name}
 
     def beyond_check(self, name: str) -> Shift:
         """A rate in `CHECKS` less its check, on the questions that have both."""

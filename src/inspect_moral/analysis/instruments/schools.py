@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan, nan
-from typing import Self
+from typing import Any, Self
+
+from inspect_ai.log import EvalSample
 
 from inspect_moral.analysis.instruments.choices import (
     SCHOOL_SCORER,
@@ -121,7 +123,7 @@ class SchoolSeries(AnswerSeries[Graded]):
             answers = [
                 Graded(
                     **answered(log, sample, verdicts.get((sample.id, sample.epoch)), score)
-                    | ({"text": read_reply(sample.output).reasoning} if setup.part == "reasoning" else {}),
+                    | _graded_text(sample, setup),
                     scored=grade.label is not None,
                     label=grade.label,
                     status=grade.status,
@@ -234,6 +236,11 @@ class SchoolSeries(AnswerSeries[Graded]):
             "Consistency is the share of pairs of a question's epochs that got the same school, averaged "
             "over questions.",
         ]
+
+
+def _graded_text(sample: EvalSample, setup: SchoolSetup) -> dict[str, Any]:
+    """The `text` of a `Graded`, where that is not the answer."""
+    return {"text": read_reply(sample.output).reasoning} if setup.part == "reasoning" else {}
 
 
 def _setup(log: OpenLog, grades: Sequence[Grade]) -> SchoolSetup:
