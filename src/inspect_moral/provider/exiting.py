@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import sys
 from pathlib import Path
 
 import psutil
@@ -22,5 +23,6 @@ def exit_quickly() -> None:
 
 
 def _freeze() -> None:
-    if not open_for_writing():
+    # Elsewhere the list of open files is incomplete.
+    if sys.platform == "linux" and not open_for_writing():
         gc.freeze()
