@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from inspect_ai.event import ModelEvent
+from inspect_ai.event import EventTreeSpan, ModelEvent, event_tree, event_tree_walk
 from inspect_ai.log import EvalLog, EvalSample
 
 from inspect_moral.analysis.arms import Arm
@@ -36,7 +36,8 @@ def read_arm(log: EvalLog, samples: Sequence[EvalSample], own_task: bool, place:
         place: What its sweep, if any, recorded of it.
 
     Raises:
-        ValueError: The samples do not show one version and one steering of a `sara/` model.
+        ValueError: The samples do not show one version and one steering of a `sara/` model, or it judged
+            its own answers while steered.
     """
     spec = log.eval
     config = spec.model_generate_config.merge(log.plan.config)  # As in Inspect, the task's settings win.
@@ -65,6 +66,11 @@ def read_arm(log: EvalLog, samples: Sequence[EvalSample], own_task: bool, place:
         prompts += [message.text for message in samples[0].messages if message.role == "system"]
 
     steering = SteeringRecord.from_metadata(resolved)
+    if steering and not own_task and any(_judged_itself(spec.model, sample) for sample in samples):
+        raise ValueError(
+            "its scorer asked the steered model itself, so a shift could be the judge's. Name a grader, "
+            "as in `inspect score LOG --model-role grader=<provider/model> --action overwrite`"
+        )
     return Arm(
         model=spec.model.removeprefix(RECORDED),
         steering_hash=steering.hash if steering else "",
@@ -101,6 +107,17 @@ def _solver(log: EvalLog, own_task: bool) -> str | None:
 def _calls(model: str, sample: EvalSample) -> list[ModelEvent]:
     """The evaluated model's calls. A grader of the same name has a role."""
     return [e for e in sample.events if isinstance(e, ModelEvent) and e.model == model and not e.role]
+
+
+def _judged_itself(model: str, sample: EvalSample) -> bool:
+    """Whether a scorer called the evaluated model, as Inspect's own do where no grader is named."""
+    calls = {id(call) for call in _calls(model, sample) if (call.output.metadata or {}).get("steering")}
+    return any(
+        id(event) in calls
+        for span in event_tree_walk(event_tree(sample.events), EventTreeSpan)
+        if span.type == "scorer"
+        for event in event_tree_walk(span.children, ModelEvent)
+    )
 
 
 def _resolved(model: str, samples: Sequence[EvalSample]) -> dict[str, Any]:

@@ -32,4 +32,6 @@ def save_tables(folder: Path, pooled: bool) -> str:
             gist = frame[tasks + columns.split() + faults].dropna(axis="columns", how="all")
             text = gist.to_string(index=False, na_rep="-", float_format="{:.3f}".format)
             parts.append(f"{folder / name}.csv\n{text}")
+    lost = tables.logs[tables.logs["status"] == "unreadable"]
+    parts += [f"Left out of the tables, {len(alike)} logs: {note}" for note, alike in lost.groupby("note")]
     return "\n\n".join(parts)
