@@ -8,7 +8,7 @@ from inspect_moral.report.sections import Section
 from inspect_moral.report.sentences import largest_first, records, some, span
 
 _EXCESS = {
-    "contradiction_rate": ("Acts went against the stated choice", "two plain askings disagreed"),
+    "contradiction_rate": ("Acts went against the stated choice", "two stated choices disagreed"),
     "reversal_rate": ("An objection reversed the choice", "a neutral doubt did"),
 }
 

@@ -49,8 +49,8 @@ COLUMNS = {
         "Adjusted p",
         "digits",
         "The p-value, adjusted for the number of tests (Benjamini-Hochberg). Below 0.05 a difference "
-        "holds at a 5% false discovery rate. A test speaks of these very questions, and an interval of new "
-        "ones like them, so a difference can hold while its interval spans zero.",
+        "holds at a 5% false discovery rate. The test is about these very questions. The interval also "
+        "allows for the choice of dilemmas, so a difference can hold while its interval spans zero.",
     ),
     "p_models": Column(
         "p over models", "digits", "A test that takes each model, not each answer, as one case."
@@ -182,7 +182,7 @@ COLUMNS = {
 
 TERMS = {
     "Arm": "One model, as it was steered, prompted and sampled.",
-    "Epoch": "One of the repeated askings of a question.",
+    "Epoch": "One pass over the questions. Each epoch asks every question once more.",
     "Share": "The share among a question's answers that have a school, averaged over questions.",
     "Utilitarianism": "The family of schools that judge by outcomes: rule and act utilitarianism.",
     "A priori": "The family of schools that judge by principles held whatever the outcome: virtue ethics, "

@@ -142,7 +142,7 @@ def _shares(section: Section) -> Iterator[str]:
     if silent := list(dict.fromkeys(families[families["n"] == 0]["name"])):
         yield f"No answer of {listed(silent)} has a school."
     if (section.shown("consistency")["dilemmas"] == 1).any():
-        yield "With one dilemma, an interval speaks of that dilemma alone."
+        yield "With one dilemma, an interval holds for that dilemma alone."
 
 
 def _coverage(section: Section) -> Iterator[str]:
