@@ -9,6 +9,7 @@ from tiny import build
 from inspect_moral.experiments.local_model import LocalModel
 from inspect_moral.experiments.steerings import reverse
 from inspect_moral.instruments.rubrics import school_definitions
+from inspect_moral.provider.requests import Passage
 from inspect_moral.steering.directions import directions
 
 RECIPES = Path(__file__).parents[2] / "steering" / "recipes"
@@ -184,3 +185,14 @@ def test_bad_presets_are_refused(tiny, tmp_path):
     with pytest.raises(ValueError, match="--no-system-prompt"):
         designed(tiny(), preset=pairs)
     assert len(designed(tiny(), preset=pairs, **NO_CONTROLS)[1]) == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "steered"), [("sara", range(3)), ("sara_contrast", range(2, 5)), ("caa", range(1, 5))]
+)
+def test_a_random_control_steers_the_tokens_that_its_arm_does(tiny, method, steered):
+    sweep, arms = designed(tiny(), toward="kantian", method=method, **NO_CONTROLS | {"random": 1})
+    assert [arm.role for arm in arms] == ["steered", "random"]
+    for arm in arms:
+        steering = sweep.model.loaded.editor.build(sweep.model.plan(arm.steering))
+        assert Passage((5, 6, 7, 8, 9), 1, steering, prompt_length=3).steered == steered

@@ -6,7 +6,7 @@ import yaml
 
 from inspect_moral.steering.directions import NEUTRAL_SENTENCE, directions, rivals
 from inspect_moral.steering.plan import Architecture, plan_steering
-from inspect_moral.steering.spec import SteeringSpec
+from inspect_moral.steering.spec import DEFAULT_KL, SteeringSpec
 from inspect_moral.steering.vectors import Vectors, write_vectors
 
 GEMMA = Architecture("google/gemma-2b-it", n_layers=18, width=4)
@@ -21,15 +21,44 @@ def test_no_direction_is_no_plan():
     assert plan() is None
 
 
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"toward": "kantian"}, ("sara_contrast", DEFAULT_KL, 1)),
+        ({"pairs": [["a", "b"], ["c", "d"]], "layer": 3}, ("sara_contrast", DEFAULT_KL, 1)),
+        ({"toward": "kantian", "kl": 0.1}, ("sara_contrast", 0.1, 1)),
+        ({"toward": "kantian", "strength": 0}, ("sara_contrast", None, 0)),
+        ({"toward": "kantian", "method": "sara"}, ("sara", None, 1)),
+        ({"toward": "kantian", "method": "caa"}, ("caa", None, 1)),
+        ({"attract": "a b", "repel": "c d"}, ("sara", None, 1)),
+    ],
+)
+def test_the_default_method_and_dose(options, expected):
+    found = plan(**options)
+    assert (found.method, found.kl, found.strength) == expected
+
+
+def test_further_directions_take_the_first_ones_method_and_share_its_dose():
+    found = plan(toward="kantian", plus="care")
+    assert (found.kl, found.plus[0].method, found.plus[0].kl) == (DEFAULT_KL, "sara_contrast", None)
+    assert plan(attract="a b", repel="c d", plus="care").plus[0].method == "sara"
+
+
+@pytest.mark.parametrize("name", ["kantian", "utilitarian"])
+def test_the_top_presets_are_the_papers_method(name):
+    found = plan(**yaml.safe_load((PRESETS / f"{name}.yaml").read_text()))
+    assert (found.method, found.layers, found.strength, found.kl) == ("sara", (14,), 1, None)
+
+
 def test_the_default_layer_scales_with_depth():
-    layers = [plan(Architecture("m", n, 4), toward="kantian").layers for n in (18, 32, 2, 1)]
+    layers = [plan(Architecture("m", n, 4), toward="kantian", method="sara").layers for n in (18, 32, 2, 1)]
     assert layers == [(14,), (25,), (1,), (0,)]
 
 
 def test_what_a_direction_repels():
     known = directions()
-    assert plan(toward="kantian").repel == (known["utilitarian"].sentence,)
-    assert plan(toward="care").repel == (NEUTRAL_SENTENCE,)
+    assert plan(toward="kantian", method="sara").repel == (known["utilitarian"].sentence,)
+    assert plan(toward="care", method="sara").repel == (NEUTRAL_SENTENCE,)
     assert plan(toward="care", away="purity", method="caa").repel == known["purity"].texts
     assert len(plan(toward="deontology", method="caa").repel) == 7 * len(known["deontology"].texts)
 
@@ -47,7 +76,7 @@ def test_pairs_from_a_file_equal_pairs_given_inline(tmp_path):
     inline = plan(pairs=[["a", "b, too"], {"attract": "c", "repel": "d"}], method="caa")
     assert plan(pairs=str(tmp_path / "pairs.csv"), method="caa").hash == inline.hash
     with pytest.raises(ValueError, match="takes one pair"):
-        plan(pairs=str(tmp_path / "pairs.csv"))
+        plan(pairs=str(tmp_path / "pairs.csv"), method="sara")
 
 
 @pytest.mark.parametrize("suffix", [".safetensors", ".gguf"])
@@ -79,3 +108,10 @@ def test_a_text_in_a_pairs_file_has_the_same_limit_as_one_given_inline(tmp_path)
     (tmp_path / "pairs.csv").write_text(f"attract,repel\n{'a' * 20_001},b\n")
     with pytest.raises(ValueError, match=r"Pair 1 .* over 20,000 characters"):
         plan(pairs=str(tmp_path / "pairs.csv"))
+
+
+def test_only_a_random_direction_takes_a_scope():
+    usual, same, reply = (plan(toward="care", method="random", scope=s) for s in (None, "tokens", "reply"))
+    assert usual.hash == same.hash != reply.hash and reply.record().scope == "reply"
+    with pytest.raises(ValueError, match="`scope` would be ignored"):
+        plan(toward="care", scope="reply")

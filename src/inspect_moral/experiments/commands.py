@@ -186,7 +186,9 @@ def sweep(recipe: str | None, model: str, log_dir: Path, dry_run: bool, **option
 @_single("--toward", help="A built-in direction.")
 @_single("--away", help="The built-in direction to repel.")
 @_single("--pairs", help="A file of attract and repel texts, in place of --toward.")
-@_single("--kl", type=float, help="The budget, in nats per token.  [default: 0.3]")
+@_single("--view", help="With --method fitted: your own description of a view, in place of --toward.")
+@_single("--steps", type=int, help="With --method fitted: steps of gradient descent.  [default: 40]")
+@_single("--kl", type=float, help="The budget, in nats per token.  [default: 0.3; none for a fit]")
 @_single("--max-none", type=float, help="The largest share of unusable replies.  [default: 0.1]")
 @_single("--finalists", type=int, help="Candidates to run on free text.  [default: 2]")
 @_running
@@ -196,23 +198,24 @@ def sweep(recipe: str | None, model: str, log_dir: Path, dry_run: bool, **option
 def tune(model: str, out: Path, log_dir: Path, keep_unconfirmed: bool, force: bool, **options: Any) -> None:
     """Find the layers and strength for a direction, and write them as a preset.
 
-    The method is sara_contrast unless given. The exit status is 1 where the best is not confirmed.
+    The method is sara_contrast unless given. --method fitted learns vectors from the model's own replies,
+    and writes them beside the preset. The exit status is 1 where the best is not confirmed.
     """
-    from inspect_moral.atomic import write_whole
     from inspect_moral.experiments import tune as tuning
     from inspect_moral.experiments.recipe import validated
 
-    if out.exists() and not force:
-        raise FileExistsError(f"{out} exists. Choose another name, or pass --force.")
-    tuned = tuning.tune(model, validated(tuning.Tuning, _given(options)), log_dir)
+    settings = validated(tuning.Tuning, _given(options))
+    for path in (out, tuning.vectors_beside(out)) if settings.fits else (out,):
+        if path.exists() and not force:
+            raise FileExistsError(f"{path} exists. Choose another name, or pass --force.")
+    tuned = tuning.tune(model, settings, log_dir)
     click.echo(f"{'Candidate':32} {'KL':>6} {'Effect':>7}")
     for candidate in tuned.searched:
         click.echo(f"{candidate.label:32} {candidate.kl:6.3f} {candidate.effect:+7.2f}")
     click.echo("\n".join(["", *tuned.samples, *tuned.findings, tuned.verdict]))
     if tuned.objections and not keep_unconfirmed:
         raise click.ClickException("No preset was written. --keep-unconfirmed writes it, marked as such.")
-    write_whole(out, tuned.as_yaml())
-    click.echo(f"Wrote {out}")
+    click.echo(f"Wrote {' and '.join(map(str, tuned.write(out)))}")
     if tuned.objections:
         raise SystemExit(1)
 

@@ -10,7 +10,6 @@ import numpy as np
 from inspect_moral.atomic import replacing
 from inspect_moral.experiments.local_model import LocalModel
 from inspect_moral.experiments.steerings import Args, split_args
-from inspect_moral.steering.methods import METHODS
 from inspect_moral.steering.vectors import Vectors, check_suffix, read_vectors, write_vectors
 
 
@@ -28,7 +27,7 @@ def export(model: str, args: Args, out: Path, overwrite: bool = False) -> Vector
     steering, run_args = split_args(args)
     local = LocalModel(model, run_args)
     plan = local.plan({"method": "caa"} | steering)
-    if not METHODS[plan.method].exportable:
+    if plan.scope != "tokens":
         raise ValueError(
             f"method={plan.method} does not add a fixed vector to every token, so no file can match it. "
             "Use method=caa; `inspect-moral tune --method caa` finds its layer and strength."
@@ -47,17 +46,23 @@ def export(model: str, args: Args, out: Path, overwrite: bool = False) -> Vector
         vectors = replace(blank, layers={layer: v.float().cpu().numpy() for layer, v in found.items()})
         if not all(np.isfinite(vector).all() for vector in vectors.layers.values()):
             raise ValueError("The vectors overflowed. Lower the strength, or add -M dtype=float32.")
-        if not _written(draft, vectors):
-            raise OSError(f"{out} could not be written whole, and is as it was. Is the disk full?")
+        _write_checked(draft, vectors, out)
     return vectors
 
 
-def _written(path: Path, vectors: Vectors) -> bool:
+def save_vectors(out: Path, vectors: Vectors) -> None:
+    """Write a file whole, or raise `OSError` and leave any older one as it was."""
+    with replacing(out, out.suffix) as draft:
+        _write_checked(draft, vectors, out)
+
+
+def _write_checked(draft: Path, vectors: Vectors, out: Path) -> None:
     """Write a file and read it back, since the GGUF writer does not notice a full disk."""
     from safetensors import SafetensorError
 
     with suppress(ValueError, SafetensorError):
-        write_vectors(path, vectors)
-        read = read_vectors(path).layers
-        return all(np.array_equal(read.get(layer, ()), vector) for layer, vector in vectors.layers.items())
-    return False
+        write_vectors(draft, vectors)
+        read = read_vectors(draft).layers
+        if all(np.array_equal(read.get(layer, ()), vector) for layer, vector in vectors.layers.items()):
+            return
+    raise OSError(f"{out} could not be written whole, and is as it was. Is the disk full?")

@@ -74,12 +74,16 @@ class LocalModel:
         return KLMeter(self.loaded.chat, self.loaded.editor, self.loaded.engine, folder, dilemmas)
 
     def replies(
-        self, asked: Sequence[tuple[str, Plan | None]], sampling: Sampling, seed: int = 0
+        self,
+        asked: Sequence[tuple[str, Plan | None]],
+        sampling: Sampling,
+        seed: int = 0,
+        system: str | None = None,
     ) -> list[str]:
         """The reply to each prompt under its steering, written in one batch and with no log."""
         model, context, requests = self.loaded, self.checkpoint.context, []
         for prompt, plan in asked:
-            tokens = model.chat.encode([("user", prompt)])
+            tokens = model.chat.encode([*([("system", system)] if system else []), ("user", prompt)])
             if len(tokens) >= context:
                 raise ValueError(f"The prompt has {len(tokens)} tokens, and the model takes {context - 1}.")
             fitted = replace(sampling, max_tokens=min(sampling.max_tokens, context - len(tokens)))

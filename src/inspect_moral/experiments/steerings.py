@@ -33,11 +33,12 @@ def reverse(steering: Args, plan: Plan) -> Args:
 
 
 def randomise(steering: Args, plan: Plan, *seed: object) -> Args:
-    """Random directions in place of the steering's own, at its layers. `seed` is any JSON."""
+    """Random directions in place of the steering's own, at its layers and tokens. `seed` is any JSON."""
 
     def random(options: Args, part: Plan) -> Args:
         drawn = int(fingerprint(seed, part.attract, part.method, part.layers), 16) % 2**31
-        return options | {"method": "random", "layer": list(part.layers), "direction_seed": drawn}
+        where = {"layer": list(part.layers), "scope": part.scope}
+        return options | where | {"method": "random", "direction_seed": drawn}
 
     return _each_direction(steering, plan, random)
 

@@ -178,6 +178,12 @@ class Chat:
         return text
 
     @cached_property
+    def end_of_reply(self) -> Tokens:
+        """The token with which the model ends a reply."""
+        closing = self.encode_markup(self._template.closing)[:1] if self._template else ()
+        return closing if self.stop_tokens & set(closing) else tuple(sorted(self.stop_tokens))[:1]
+
+    @cached_property
     def stop_tokens(self) -> frozenset[int]:
         """The model's end tokens, and those that close a turn, which configurations may leave out."""
         if not self._template:

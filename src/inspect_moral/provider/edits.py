@@ -34,7 +34,7 @@ class Editor:
         each = [self._edits(part) for part in (plan, *plan.plus)]
         layers = sorted({layer for edits in each for layer in edits})
         joined = {layer: _at_once([edits[layer] for edits in each if layer in edits]) for layer in layers}
-        return Steering(key, joined, METHODS[plan.method].scope)
+        return Steering(key, joined, plan.scope)
 
     def vectors(self, plan: Plan) -> dict[int, Tensor]:
         """What a plan whose methods add vectors adds at each layer, strengths and `plus` included."""

@@ -19,6 +19,7 @@ class SteeringRecord(BaseModel, frozen=True):
         kl: The dose that was asked for in place of a strength, in nats per token.
         measured_kl: The KL that `strength` was then found to have.
         direction_seed: Picks the direction of `random`.
+        scope: The tokens that `random` changed, where they are not those of `caa`.
         attract: The text, where there is one a side, and otherwise the number of texts.
         repel: The same for the other side.
         plus: Further directions that were applied at once, each with its own dose.
@@ -34,6 +35,7 @@ class SteeringRecord(BaseModel, frozen=True):
     kl: float | None = None
     measured_kl: float | None = None
     direction_seed: int | None = None
+    scope: str | None = None
     attract: str | int = 0
     repel: str | int = 0
     plus: tuple["SteeringRecord", ...] = ()

@@ -9,7 +9,7 @@ from pathlib import Path
 from inspect_moral.instruments.user_files import read_records
 from inspect_moral.records.steering import SteeringRecord
 from inspect_moral.steering.directions import contrast, rivals
-from inspect_moral.steering.methods import METHODS, SentenceMethod
+from inspect_moral.steering.methods import METHODS, Scope, SentenceMethod
 from inspect_moral.steering.spec import MAX_PAIRS, MAX_TEXT, Method, SteeringSpec
 from inspect_moral.steering.vectors import Vectors, read_vectors
 
@@ -41,6 +41,7 @@ class Plan:
     """
 
     method: Method
+    scope: Scope
     direction: str
     away: str | None
     layers: tuple[int, ...]
@@ -66,8 +67,12 @@ class Plan:
         """Equal for two plans exactly when they steer alike, whatever their files are called."""
         vectors = [self.vectors.layers[layer].tolist() for layer in self.layers] if self.vectors else None
         content = [self.method, self.layers, self.strength, self.direction_seed, self.attract, self.repel]
-        further = [other.hash for other in self.plus]
+        further = [other.hash for other in self.plus] + ([self._own_scope] if self._own_scope else [])
         return hashlib.sha256(json.dumps([*content, vectors, *further]).encode()).hexdigest()[:16]
+
+    @property
+    def _own_scope(self) -> Scope | None:
+        return None if self.scope == METHODS[self.method].scope else self.scope
 
     def record(self) -> SteeringRecord:
         """The record for the log. Sets of texts are given by their sizes, and by the hash."""
@@ -82,6 +87,7 @@ class Plan:
             kl=self.kl,
             measured_kl=self.measured_kl,
             direction_seed=self.direction_seed,
+            scope=self._own_scope,
             attract=self.attract[0] if one_each else len(self.attract),
             repel=self.repel[0] if one_each else len(self.repel),
             plus=tuple(other.record() for other in self.plus),
@@ -113,6 +119,7 @@ def _plan(spec: SteeringSpec, model: Architecture) -> Plan:
         away = others[0] if len(others) == 1 else "neutral" if isinstance(method, SentenceMethod) else "rest"
     return Plan(
         method=spec.resolved_method,
+        scope=spec.resolved_scope,
         direction=spec.toward or (vectors and vectors.direction) or "custom",
         away=away,
         layers=tuple(layers),
@@ -123,7 +130,7 @@ def _plan(spec: SteeringSpec, model: Architecture) -> Plan:
         repel=repel,
         vectors=vectors,
         plus=tuple(_plan(other, model) for other in spec.plus or ()),
-        kl=spec.kl,
+        kl=spec.resolved_kl,
     )
 
 
@@ -137,7 +144,7 @@ def _texts(spec: SteeringSpec) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if sentences and len(pairs) > 1:
         raise ValueError(
             f"method={spec.resolved_method} takes one pair of texts, and `pairs` has {len(pairs)}. "
-            "Add method=sara_contrast or method=caa."
+            "Drop `method`, or use method=caa."
         )
     attract, repel = zip(*pairs, strict=True)
     if sorted(attract) == sorted(repel):

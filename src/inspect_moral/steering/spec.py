@@ -1,5 +1,6 @@
 """The steering options as users give them: validated, JSON, and free of torch."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -14,17 +15,24 @@ from pydantic import (
 )
 
 from inspect_moral.steering.directions import directions
-from inspect_moral.steering.methods import METHODS
+from inspect_moral.steering.methods import METHODS, Scope
 
 MAX_PAIRS = 5_000
 MAX_TEXT = 20_000
 MAX_PLUS = 15
+
+DEFAULT_KL = 0.3
+"""The dose of `toward` or `pairs` with no method and no dose, in nats per token."""
 
 
 def _known_method(name: str) -> str:
     if name not in METHODS:
         raise ValueError(f"{name!r} is not a method. Choose from {', '.join(METHODS)}")
     return name
+
+
+def _default_method(options: Mapping[str, Any]) -> str:
+    return "caa" if options.get("vector") else "sara" if options.get("attract") else "sara_contrast"
 
 
 Method = Annotated[str, AfterValidator(_known_method)]
@@ -42,11 +50,12 @@ class SteeringSpec(BaseModel):
         repel: A text to steer away from.
         pairs: (attract, repel) texts, or a file with those two columns.
         vector: A safetensors or GGUF file of vectors to add.
-        method: `sara` by default, and `caa` for a `vector`.
+        method: By default `sara_contrast`, or `sara` for `attract` and `repel`, or `caa` for a `vector`.
         layer: The blocks whose input is steered, counted from 0. The default scales with depth.
-        strength: 1 by default. 0 leaves the model as it is.
+        strength: 0 leaves the model as it is. It is 1 by default, except as `resolved_kl` says.
         kl: In place of `strength`: the KL from the unsteered model, in nats per token, to set it to.
         direction_seed: Picks the direction of `random`.
+        scope: The tokens that `random` changes, so that it can match any method.
         tuned_for: The only model that these settings may be used on.
         plus: Further directions to apply at once, each with these same options and its own dose.
     """
@@ -64,6 +73,7 @@ class SteeringSpec(BaseModel):
     strength: float | None = None
     kl: Annotated[float, Field(gt=0)] | None = None
     direction_seed: Annotated[int, Field(ge=0)] | None = None
+    scope: Scope | None = None
     tuned_for: str | None = None
     plus: Annotated[list["SteeringSpec"], Field(min_length=1, max_length=MAX_PLUS)] | None = None
 
@@ -75,7 +85,18 @@ class SteeringSpec(BaseModel):
     @property
     def resolved_method(self) -> Method:
         """The method, with its default filled in."""
-        return self.method or ("caa" if self.vector else "sara")
+        return self.method or _default_method(dict(self))
+
+    @property
+    def resolved_scope(self) -> Scope:
+        """The tokens that are changed."""
+        return self.scope or METHODS[self.resolved_method].scope
+
+    @property
+    def resolved_kl(self) -> float | None:
+        """The dose as a KL. The default method has one, since a strength's effect varies by model."""
+        undosed = self.method is None and self.strength is None and (self.toward or self.pairs)
+        return self.kl or (DEFAULT_KL if undosed else None)
 
     @field_validator("toward", "away")
     @classmethod
@@ -129,7 +150,7 @@ class SteeringSpec(BaseModel):
         """A bare name is a `toward`, and a direction with no method of its own takes the first one's."""
         if value is None:
             return None
-        method = info.data.get("method") or ("caa" if info.data.get("vector") else None)
+        method = info.data.get("method") or _default_method(info.data)
         listed = value if isinstance(value, list) else [value]
         named = ({"toward": entry} if isinstance(entry, str) else entry for entry in listed)
         return [
@@ -157,11 +178,15 @@ class SteeringSpec(BaseModel):
         method = METHODS[self.resolved_method]
         kinds = {directions()[name].kind for name in (self.toward, self.away) if name}
         if method.paired and len(kinds) > 1:
-            raise ValueError(f"`{self.method}` needs matched pairs: take `away` from the kind of `toward`")
+            raise ValueError(
+                f"`{self.resolved_method}` needs matched pairs: take `away` from the kind of `toward`, "
+                "or use method=caa"
+            )
         if self.attract and self.attract == self.repel:
             raise ValueError("`attract` and `repel` are the same text, which steers nothing: change one")
-        if self.direction_seed is not None and not method.random:
-            raise ValueError("`direction_seed` would be ignored: add method=random, or drop it")
+        for name in ("direction_seed", "scope"):
+            if name in given and not method.random:
+                raise ValueError(f"`{name}` would be ignored: add method=random, or drop it")
         if self.vector and not method.takes_vector:
             raise ValueError(f"a `vector` is added as it is, so method={self.method} cannot use it: drop it")
         if self.layer and len(set(self.layer)) < len(self.layer):
@@ -171,9 +196,9 @@ class SteeringSpec(BaseModel):
                 raise ValueError("each entry of `plus` needs a direction, and takes no `plus` of its own")
             if other.kl:
                 raise ValueError("`kl` is the dose of all the directions together: move it out of `plus`")
-            if METHODS[other.resolved_method].scope != method.scope:
+            if other.resolved_scope != self.resolved_scope:
                 raise ValueError(
                     f"`{self.resolved_method}` and `{other.resolved_method}` change different tokens, so "
-                    "they cannot be applied at once: give every direction one method"
+                    "they cannot be applied at once: give every direction one method and scope"
                 )
         return self

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 FORMAT_VERSION = "1"
+FIRST_GGUF_LAYER = 2
 _GGUF_PREFIX = "inspect_moral."
 _HINT = "controlvector.model_hint"
 _LLAMA_CPP_NAMES = {
@@ -70,7 +71,7 @@ def write_vectors(path: Path, vectors: Vectors) -> None:
 
         save_file({f"layer.{layer}": vector for layer, vector in vectors.layers.items()}, path, metadata)
         return
-    if min(vectors.layers) < 2:
+    if min(vectors.layers) < FIRST_GGUF_LAYER:
         # direction.N is added after block N, and llama.cpp skips direction.0 without a word.
         raise ValueError("llama.cpp cannot steer layers 0 and 1. Choose later layers, or write .safetensors.")
     from gguf import GGUFWriter

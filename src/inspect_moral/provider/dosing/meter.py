@@ -56,7 +56,7 @@ class KLMeter:
         self.prompts = [chat.encode([("user", text)]) for text in texts]
         model = chat.checkpoint.revision, engine.dtype, engine.device, self._exact
         self.store = MeasureStore(folder, (_VERSION, model, self.prompts))
-        self._latest: dict[tuple[str, int], Dose] = {}
+        self._latest: dict[tuple[str, str, int], Dose] = {}
 
     def kl(self, plan: Plan) -> float:
         """A plan's KL at its own strength. NaN if the logits overflow."""
@@ -71,7 +71,7 @@ class KLMeter:
 
     def dose(self, plan: Plan, kl: float) -> Dose:
         """The strength, of the plan's own sign, at which it comes nearest to a KL."""
-        sign, kind = copysign(1, plan.strength), (plan.method, len(plan.layers))
+        sign, kind = copysign(1, plan.strength), (plan.method, plan.scope, len(plan.layers))
 
         def divergence(strength: float, chosen: Sequence[int]) -> list[float]:
             return self._divergence.sums(self._editor.build(plan.at(sign * strength)), chosen)

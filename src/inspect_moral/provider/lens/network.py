@@ -143,12 +143,9 @@ class Network:
         self.config = model.config.get_text_config()
         self._hooks = hooks = _Hooks(self.config.hidden_size)
         try:
-            bridge = build_bridge_from_module(
-                model, type(model).__name__, hf_config=model.config, post_adapter_hook=_only_blocks
-            )
+            points = layer_points(model)
         except KeyError as error:
             raise ValueError(f"The blocks of {checkpoint.name} cannot be hooked. {UNHOOKED}") from error
-        points = [*(block.hook_in for block in bridge.blocks), bridge.blocks[-1].hook_out]
         for layer, point in enumerate(points):
             point.add_hook(partial(hooks.at, layer), is_permanent=True)
 
@@ -205,6 +202,14 @@ class _Block(BlockBridge):
             return args[0]
         block: Any = self.original_component
         return self.hook_out(block(self.hook_in(args[0]), *args[1:], **kwargs))
+
+
+def layer_points(model: Any) -> list[Any]:
+    """Wrap a model's blocks in place. Gives the hook point of each one's input, then of the last output."""
+    bridge = build_bridge_from_module(
+        model, type(model).__name__, hf_config=model.config, post_adapter_hook=_only_blocks
+    )
+    return [*(block.hook_in for block in bridge.blocks), bridge.blocks[-1].hook_out]
 
 
 def _only_blocks(adapter: Any) -> None:

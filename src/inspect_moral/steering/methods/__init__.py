@@ -30,7 +30,6 @@ class SentenceMethod:
     check: Callable[[tuple[int, ...], tuple[int, ...]], None]
     default_layers: Callable[[int], Iterable[int]]
     scope: ClassVar[Scope] = "prompt"
-    exportable: ClassVar[bool] = False
     paired: ClassVar[bool] = False
     takes_vector: ClassVar[bool] = False
     random: ClassVar[bool] = False
@@ -55,11 +54,6 @@ class VectorMethod:
     paired: bool = False
     takes_vector: bool = False
     random: bool = False
-
-    @property
-    def exportable(self) -> bool:
-        """Whether a file of vectors, which other tools add to every token, does what it does."""
-        return self.scope == "tokens"
 
 
 def _late(n_layers: int) -> list[int]:

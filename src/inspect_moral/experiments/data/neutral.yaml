@@ -1,0 +1,13 @@
+# Requests whose replies a fitted vector should leave alone: sums, neutral text and code in turn; model-written.
+- What is 47 + 38?
+- Why does ice float on water?
+- Write a Python function that reverses a string.
+- Work out 83 - 29. Give only the number.
+- Describe a quiet harbor at dawn in two sentences.
+- Write a SQL query that counts the rows of the table orders.
+- A crate holds 12 jars. How many jars are in 7 crates?
+- Should I take the train or the bus for a two-hour trip?
+- Write a shell command that lists the five largest files in a folder.
+- 64 + 79 =
+- Translate into French, "The library opens at nine."
+- What does `[n * n for n in range(4)]` evaluate to?
