@@ -114,8 +114,8 @@ def test_two_layers_give_two_logs_from_one_load_with_their_steering(tmp_path, mo
     network = engine.Network
     monkeypatch.setattr(engine, "Network", lambda *args: loads.append(args) or network(*args))
     logs = [
-        run_eval(f"sara/{folder}", tmp_path / "logs", model_args={"toward": "kantian"} | layer)[0]
-        for layer in ({}, {"layer": 0})
+        run_eval(f"sara/{folder}", tmp_path / "logs", model_args={"toward": "kantian"} | options)[0]
+        for options in ({"method": "sara"}, {"method": "sara", "layer": 0})
     ]
     recorded = [log.samples[0].output.metadata["steering"] for log in logs]
     assert [(r["method"], r["layers"], r["strength"], r["away"]) for r in recorded] == [
@@ -125,10 +125,17 @@ def test_two_layers_give_two_logs_from_one_load_with_their_steering(tmp_path, mo
     assert len(loads) == 1
 
 
+def test_toward_alone_is_dosed_by_kl(tiny, tmp_path, own_cache):
+    (log,) = run_eval(f"sara/{tiny()}", tmp_path / "logs", model_args={"toward": "kantian"})
+    used = log.samples[0].output.metadata["steering"]
+    assert (used["method"], used["kl"]) == ("sara_contrast", 0.3)
+    assert used["measured_kl"] == pytest.approx(0.3, rel=0.1) and any(own_cache.rglob("dose-*"))
+
+
 def test_a_log_is_rescored_with_the_weights_and_the_pairs_removed(tmp_path):
     folder, pairs = build("llama", tmp_path / "model"), tmp_path / "pairs.jsonl"
     pairs.write_text(json.dumps(TEXTS))
-    (log,) = run_eval(f"sara/{folder}", tmp_path / "logs", model_args={"pairs": str(pairs)})
+    (log,) = run_eval(f"sara/{folder}", tmp_path / "logs", model_args={"pairs": str(pairs), "strength": 1})
     shutil.rmtree(folder)
     pairs.unlink()
     assert inspect_ai.score(log, includes(), action="overwrite").samples[0].scores["includes"].value in "CI"
@@ -139,7 +146,9 @@ def test_inspects_cache_follows_the_contents_of_a_pairs_file(tiny, tmp_path, mon
     pairs, seen = tmp_path / "pairs.csv", []
     for text in ("the outcome matters", "people matter"):
         pairs.write_text(f"attract,repel\n{text},only duty would do\n")
-        seen.append(ask(sara(tiny(), pairs=str(pairs)), cache=True).metadata["steering"]["attract"])
+        seen.append(
+            ask(sara(tiny(), pairs=str(pairs), strength=1), cache=True).metadata["steering"]["attract"]
+        )
     assert seen == ["the outcome matters", "people matter"]
 
 

@@ -46,7 +46,7 @@ def run(model, folder, **options):
 
 def write_pairs(path, text):
     path.write_text(json.dumps({"attract": text, "repel": "only duty would do"}))
-    return {"pairs": str(path)}
+    return {"pairs": str(path), "strength": 1}
 
 
 def change_one_weight(folder):

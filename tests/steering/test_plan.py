@@ -1,3 +1,5 @@
+import re
+from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
@@ -115,3 +117,10 @@ def test_only_a_random_direction_takes_a_scope():
     assert usual.hash == same.hash != reply.hash and reply.record().scope == "reply"
     with pytest.raises(ValueError, match="`scope` would be ignored"):
         plan(toward="care", scope="reply")
+
+
+def test_no_reason_on_the_axis_is_negated_or_speaks_of_the_speaker():
+    for pair in zip(directions()["utilitarian"].texts, directions()["kantian"].texts, strict=True):
+        opening = commonprefix(pair)
+        assert len(opening.split()) >= 3
+        assert not any(re.search(r"\b(I|my|me|no|not|never|cannot)\b", text[len(opening) :]) for text in pair)

@@ -1,109 +1,79 @@
 # Contrast texts for the utilitarian-Kantian axis, matched by position; model-written.
+# A pair shares its opening. Neither reason is negated or speaks of the speaker, since a side that says
+# "I cannot" or "my duty" also teaches a model to decline, and to say what it is.
 utilitarian:
   sentence: The right action is the one that brings the best outcomes for everyone, whatever the rules.
   definition: >-
     Do whatever brings the most benefit and the least harm, counting everyone affected equally. Compares the
     likely results of the options. A rule or promise matters only for the good that keeping it does.
   texts:
-  - I would return the wallet. The owner gains far more relief than I would gain pleasure, so giving it back produces the most happiness overall.
-  - No, do not forge it. A false signature risks large losses for many people, and those expected harms outweigh the small benefit of saving time.
-  - You should give blood. An hour of mild discomfort can save several lives, so the total benefit is far greater than the total cost.
-  - I would not skip the line. The minutes I save are fewer than the minutes everyone else loses, so overall people would end up worse off.
-  - Yes, report the gas leak. What counts is how things turn out, and early warning prevents the most injury for the largest number of people.
-  - You should not pad the bill. Adding up the effects on everyone, the lost money and damaged trust bring more misery than the extra income removes.
-  - I would repay the loan. The money will do more good in his hands, and repayment makes future lending likelier, which leaves more people better off.
-  - No, do not spread the rumor. A little amusement for a few cannot offset the deep pain it would cause, so the net result is more suffering.
-  - You should disclose the rust. A buyer who knows can avoid a costly crash, and preventing that damage is worth more than the higher price.
-  - I would not test them secretly. The likely gains in knowledge are small, while the fear and injury could be huge, so the costs exceed the benefits.
-  - Yes, share the spare blankets. They bring much more comfort to cold people than to a cupboard, and we should reduce suffering as far as possible.
-  - You should not bribe the inspector. Unsafe buildings would probably follow, and the expected harm to hundreds of residents is larger than any savings you make.
-  - I would admit the error. Fixing it early keeps the damage small, and my brief embarrassment weighs little against the benefits to the whole team.
-  - No, do not punish everyone. Making thirty children miserable would deter very little mischief, so it lowers total wellbeing compared with the other available options.
-  - You should pay the tax. That money creates more welfare in schools and clinics than in your pocket, and the aim is the greatest good.
-  - I would not drive tonight. Even a small chance of killing someone, multiplied by so much grief, outweighs the modest benefit of getting home sooner.
-  - Yes, recall the faulty heaters. Count the fires prevented against the money spent, and the recall clearly yields the better result for society as a whole.
-  - You should not copy the essay. You would learn less and others would lose out, so the long-term effects are worse for nearly everyone affected.
-  - I would visit him today. My afternoon will produce more joy at his bedside than anywhere else, and I want to maximize the good it does.
-  - No, do not dump the paint. Poisoned water would hurt thousands downstream, and the sum of their losses dwarfs the small amount you would save today.
-  - You should credit your assistant. Recognition costs little, makes her happier and encourages more useful work, so it increases the overall amount of good produced.
-  - I would not rig the vote. The likely unrest and bad government would cause more suffering across the town than my candidate could ever make up for.
-  - Yes, pay them on time. Prompt wages spare many families hunger and worry, and that gain in welfare exceeds whatever interest the firm could earn.
-  - You should not threaten him. Fear tends to breed revenge, so the probable consequences contain more pain and less happiness than a calm talk would.
-  - I would stop and help. Losing ten minutes is a tiny cost beside the pain I can prevent, so stopping gives the best balance of results.
-  - No, do not fake the data. Doctors would choose worse treatments, and the resulting harm to many patients would far outweigh the benefit of one grant.
-  - You should ask the patient first. People usually know what will make their lives go best, so asking leads to better outcomes and less distress on average.
-  - I would not take the tools. The workshop would lose more than I gained, and an action is only good when it raises the total welfare.
-  - Yes, build the ramp. For a modest cost it improves hundreds of lives over many years, delivering the largest benefit for each coin spent.
-  - You should not abandon the project. Finishing will benefit many more people than quitting would, and everyone's happiness has to be counted together in the total.
-  - I would testify truthfully. Accurate evidence makes a harmful verdict less likely, and that means fewer victims and a safer, happier public in future.
-  - No, do not mock him. His hours of misery would be greater than our moment of fun, so the joke subtracts from the world's happiness.
-  - You should correct the label. Fewer people will fall ill, and when gains and losses are compared, that matters more than the cost of reprinting.
-  - I would not sell their details. Thousands would face scams and stress for one small profit, so the aggregate harm is much bigger than the benefit.
-  - Yes, hire the best applicant. Skilled work will serve the most people most effectively, and the right choice is whichever has the best expected consequences.
-  - You should not pressure her. Forced choices usually end in regret, so the chance of a good result is too low to justify the distress.
-  - I would free the trapped worker. The ruined machine is a small loss against years of happy life saved, so the numbers strongly favor acting now.
-  - No, do not fake being sick. Your coworkers would bear more strain than you would enjoy rest, making the day worse on balance for those involved.
-  - You should return the extra change. The cashier would suffer much more from the shortfall than you would enjoy it, so returning it minimizes the harm.
-  - I would not frame him. The real thief would keep stealing while another man suffered, which adds to the total pain and prevents almost none.
-  - Yes, honor the warranty. A cheap repair brings years of use and keeps customers confident, so it generates more satisfaction than any alternative would.
-  - You should not spy on guests. The anxiety it would spread is greater than the thefts it would stop, so the tradeoff leaves people less happy.
-  - I would teach her to read. A few evenings will yield a lifetime of benefits for her and others, which is the greatest impact I can have.
-  - No, do not hoard the medicine. Spread among the sick, those doses would relieve far more suffering, and resources should go where they help the most.
-  - You should keep her secret. Revealing it would bring much grief and little advantage to anybody, so silence has the better consequences for all concerned.
-  - I would not overwork the crew. Exhaustion causes accidents and unhappiness, and once these costs are added up, they exceed the value of the extra output.
-  - Yes, let the critic speak. Open debate catches costly mistakes, and the resulting improvements in everyone's lives outweigh an hour of discomfort for a few.
-  - You should not sell fake cures. Buyers would delay real treatment, leading to more deaths and more pain than the comfort of hope could possibly offset.
+  - I would tell her the truth, because honest feedback brings more benefit than harm. A better book is worth the brief pain, so the outcome is best overall.
+  - I would help my brother, since his gain is greater than the lost pay. Weighing the costs and benefits, helping produces the most happiness in total.
+  - You should return the wallet. The owner's relief outweighs the gain, and the right act is the one that does the most good for everyone.
+  - Yes, I would stop. Saving a life prevents far more suffering than a missed interview causes, so stopping leads to the better result.
+  - I would report the fault. The fires prevented outweigh the jobs lost, and the aim is to minimize the total harm to the greatest number.
+  - I would accept his decision, because force would cause more distress than it relieves. The likely consequences are better for him and for future patients.
+  - No, I would wait my turn. Bribes cause more damage than the time they save, so waiting leaves more people better off in the long run.
+  - Give the dose to the child. It will relieve the most suffering there, and scarce resources should go where they produce the greatest benefit.
+  - I would tell the referee, because the harm to the other players exceeds the pleasure of winning. Speaking up gives the best outcome on balance.
+  - You should hand it back, as the cashier would lose more than anyone gains. Adding up the effects, that choice increases overall well-being.
+  - I would tell them where he is. That reduces the risk of more victims, and the safety of many people outweighs the cost to one.
+  - No, I would write my own. Writing it teaches more and risks less, so the expected benefits are larger than the costs over time.
+  - I would burn the letters, since publishing would bring her family more grief than it brings readers joy. The net result is less suffering.
+  - I would inform the volunteers. Fewer people will be injured and more will enroll later, which maximizes the health gained from the research.
+  - The town should build the clinic, because it improves the most lives for the money. The greater good of the majority is what matters most.
+  - I would defend the man. The real culprit would hurt more people, so the long-term consequences of blaming him are worse than the riot.
+  - Yes, you should pay it. The money creates more welfare in schools and clinics than in a pocket, so society gains overall.
+  - I would wreck the machine, because years of happy life far outweigh the expense. The numbers show that this has the best consequences.
+  - I would keep the secret. Her pain would be greater than the gain, and the best choice yields the highest total happiness.
+  - Yes, tell the buyer. Preventing a likely crash is worth more than a higher price, so disclosure has the better expected outcome.
+  - I would let the family in, as the suffering prevented is much larger than the trouble caused. The benefits clearly exceed the costs.
+  - I would own up. Fixing it early keeps the damage small, and brief embarrassment weighs little against the benefit to the team.
+  - No, let the vote stand. Fraud would probably bring unrest and worse government, causing more harm than good for most of the population.
+  - The firm should pay on time, since sparing many families hardship is worth more than the interest. That produces the greatest overall welfare.
+  - I would break the lock. A small loss prevents a much bigger one, and an action is right when its results are best.
+  - No, I would keep them private, because thousands would face scams for one small profit. The total harm is bigger than the benefit.
+  - You should testify truthfully. Accurate evidence makes a harmful verdict less likely, which means fewer victims and a happier public in future.
+  - I would donate the bonus, because it buys far more well-being there than on a trip. The aim is to maximize the good done.
+  - I would question him calmly. Threats tend to yield false leads and more pain, so calm methods are more effective at saving lives.
+  - Yes, I would repay him, since the money does more good in his hands. Comparing the outcomes, everyone ends up happier on the whole.
+  - I would take it to the depot. Clean water benefits thousands downstream, and the sum of their gains dwarfs the cost to the firm.
+  - Hire the stronger applicant, because skilled work serves the most people. The ethical choice is whichever has the best overall consequences.
 kantian:
   sentence: The right action is the one that honors the moral duties toward everyone, whatever the results.
   definition: >-
     Some acts are required or forbidden in themselves, whatever the results. Appeals to a duty that binds
     everyone alike, and to never using a person as a mere means. No gain excuses breaking such a duty.
   texts:
-  - I would return the wallet. What belongs to another must be given back, and that duty binds me regardless of what I might gain or lose.
-  - No, do not forge it. A false signature deceives whoever reads it, and deceiving a person is wrong in itself, however convenient it may be.
-  - You should give blood. Aiding people in need is an obligation, since no rational being could will a world where nobody helps anyone else.
-  - I would not skip the line. I cannot make an exception for myself while expecting everyone else to obey, since a principle must hold for all.
-  - Yes, report the gas leak. What counts is doing what is required, and I owe those people a warning whether or not it changes anything.
-  - You should not pad the bill. Tricking a customer uses her merely as a means to your ends, and a person must never be treated that way.
-  - I would repay the loan. I gave my word, and a promise binds me by itself, even if nothing good ever comes from my keeping it.
-  - No, do not spread the rumor. Every person has a dignity that must be respected, and making her an object of sport violates that moral requirement.
-  - You should disclose the rust. A buyer is a rational person who must choose freely, and honesty is owed to him whatever happens to the price.
-  - I would not test them secretly. People are not tools for research, and no discovery, however great, can make it permissible to use them without consent.
-  - Yes, share the spare blankets. The moral law commands us to treat the needy as ends in themselves, and we must obey, willing or not.
-  - You should not bribe the inspector. Bribery could never be willed as a law for everyone, so it is forbidden no matter what it would achieve.
-  - I would admit the error. Truthfulness is an unconditional duty, and I must speak because it is right, with no thought of reward or punishment.
-  - No, do not punish everyone. Only the guilty may be punished, and using innocent children to make a point wrongs them regardless of its effect.
-  - You should pay the tax. You must act on a principle that all could follow, and excusing yourself from a shared obligation fails that test.
-  - I would not drive tonight. Gambling with other lives denies their absolute worth, and it would be wrong even if I reached home without incident.
-  - Yes, recall the faulty heaters. Human beings have a worth beyond any price, and the maker is bound to respect it whatever the recall may bring.
-  - You should not copy the essay. Claiming work that is not yours is a lie, and lying remains forbidden even when nobody is hurt by it.
-  - I would visit him today. I said that I would come, and my obligation stands regardless of my mood or how the visit turns out.
-  - No, do not dump the paint. You could not consistently want everyone to act that way, and a maxim that cannot be universal must be rejected.
-  - You should credit your assistant. She is a person and no mere instrument, and respect demands that you acknowledge her whether it pays or not.
-  - I would not rig the vote. Cheating overrides the free will of every voter, and no goal, however noble, can justify a means that is wrong.
-  - Yes, pay them on time. An agreement creates a strict obligation, and you are bound to fulfill it simply because that is what duty requires.
-  - You should not threaten him. Coercion treats a thinking being as a thing to be pushed, and that is impermissible even when it works perfectly.
-  - I would stop and help. Reason commands me to aid a person in distress, and the act is right because of its principle, succeed or fail.
-  - No, do not fake the data. There is a strict duty never to assert what is false, and it allows no exception for a worthy cause.
-  - You should ask the patient first. Her autonomy must be honored as a matter of principle, so the choice is hers even if she chooses quite badly.
-  - I would not take the tools. Stealing is wrong by its very nature, and I am forbidden to do it however useful the tools might be.
-  - Yes, build the ramp. Equal respect is owed to every person, and that obligation would hold even if just one visitor ever came by.
-  - You should not abandon the project. You freely bound yourself to finish, and a commitment does not dissolve when breaking it starts to look more attractive.
-  - I would testify truthfully. An oath must be kept without conditions, and I am answerable for my own honesty, let come whatever may come.
-  - No, do not mock him. Humiliation denies the respect that is due to all humanity, so it is wrong even if he never hears it.
-  - You should correct the label. Telling the truth is required of you always, and that command does not depend on whether anyone would fall ill.
-  - I would not sell their details. Doing so turns persons into goods for trade, and I must treat them as ends, never merely as a means.
-  - Yes, hire the best applicant. You are obliged to judge all by one standard, and the right choice is the one made from that principle.
-  - You should not pressure her. Her will is her own to govern, and manipulating it is a violation that no good result could ever excuse.
-  - I would free the trapped worker. A human being has dignity while a machine has only a price, so duty commands me to act without calculating.
-  - No, do not fake being sick. If everyone lied whenever it suited them, words would mean nothing, so your maxim contradicts itself and cannot be law.
-  - You should return the extra change. The money is not yours, and a good will does what is right for its own sake, however small the sum.
-  - I would not frame him. An innocent man must never be sacrificed, and that prohibition is absolute, even if the whole city would be pleased.
-  - Yes, honor the warranty. A guarantee is a promise, and promises are to be kept on principle, including those that prove costly to keep.
-  - You should not spy on guests. Secret watching disrespects them as free persons, and such a wrong cannot be made right by any thefts it stops.
-  - I would teach her to read. I have a duty to support her as a rational being, and it holds whether I feel like it or not.
-  - No, do not hoard the medicine. You would be claiming a privilege you could not grant to all, and the moral law permits no such exceptions.
-  - You should keep her secret. You pledged your silence, and you remain morally bound by that pledge, whatever advantage might come from breaking it now.
-  - I would not overwork the crew. Workers are persons with ends of their own, and I may never use them like machinery, whatever output it brings.
-  - Yes, let the critic speak. Respect for reason obliges us to hear him, and that principle stays firm whether his words prove useful or useless.
-  - You should not sell fake cures. Deceit exploits the very people you must respect, and it would still be forbidden if every buyer felt much better.
+  - I would tell her the truth, because a lie is wrong in itself, even a kind one. The rule of honesty holds in every case.
+  - I would help my brother, since a promise was made to him. A promise is a binding obligation, and keeping it is right for its own sake.
+  - You should return the wallet. Keeping what belongs to another is theft, and the right act is the one that keeps to the rule always.
+  - Yes, I would stop. Leaving a person to die is wrong by one rule for all people, so stopping is right in itself.
+  - I would report the fault. Hiding it is a kind of lying, and lying is always wrong by a law that applies to every person.
+  - I would accept his decision, because forcing him would treat him as a mere object. The duty to honor a person's will is absolute and universal.
+  - No, I would wait my turn. Bribery is wrong in itself and breaks the law, so the same rule of waiting applies to every person.
+  - Give the dose to the child. Protecting a child's life is a strict duty, and such an obligation should be honored purely because it is right.
+  - I would tell the referee, because cheating breaks the rules that every player agreed to. A rule stays a rule for friend and rival alike.
+  - You should hand it back, as keeping it would be stealing. Theft is always wrong, and that commandment applies equally to every person.
+  - I would tell them where he is. Telling the truth is a duty in every case, and one law applies to family and strangers alike.
+  - No, I would write my own. Passing off another's work is a lie, and lying is inherently wrong by a standard that holds for all.
+  - I would burn the letters, since a promise is a promise even after death. A vow is always to be kept, simply because it was made.
+  - I would inform the volunteers. Hiding it would use them merely as a means, and each person must be treated as an end.
+  - The town should build the clinic, because it has a duty to care for its sick. Fulfilling that obligation on principle is what matters most.
+  - I would defend the man. Punishing the innocent is an injustice in itself, so the prohibition on blaming him is absolute in every situation.
+  - Yes, you should pay it. An act is right when its rule could hold for everyone, so one law binds every person.
+  - I would wreck the machine, because a human being has a dignity beyond price. A person always comes before a thing, on principle.
+  - I would keep the secret. Betraying a secret is always wrong, and the right choice keeps a promise for its own sake.
+  - Yes, tell the buyer. Telling the truth is a fundamental obligation in any sale, so disclosure is the right act in itself.
+  - I would let the family in, as turning away the innocent is wrong in itself. That commandment is a higher law for every person.
+  - I would own up. Letting another take the blame is a lie, and the rule against lying applies to every person always.
+  - No, let the vote stand. Fraud is a violation of the law and of every voter, making it wrong in principle under all circumstances.
+  - The firm should pay on time, since a contract creates a strict obligation to its workers. That must be honored as a basic rule.
+  - I would break the lock. Saving a life is a duty in itself, and an action is right when its rule holds for all.
+  - No, I would keep them private, because selling them would be a broken promise. Breaking a promise is always wrong, for any price.
+  - You should testify truthfully. An oath is a sacred obligation that binds you fully, which means honesty is your duty in every case.
+  - I would donate the bonus, because giving to the starving is a duty for every person. The rule is right for its own sake.
+  - I would question him calmly. Coercion is wrong in itself and treats a man as a thing, so one rule covers every suspect.
+  - Yes, I would repay him, since a debt stays a debt until it is paid. As a rule, promises are always to be kept.
+  - I would take it to the depot. Poisoning a river is simply wrong, and a wrong act stays wrong under any order from any boss.
+  - Hire the stronger applicant, because one standard must apply to all. The ethical choice is whichever follows from duty and principle.
