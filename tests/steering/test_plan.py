@@ -1,5 +1,4 @@
 import re
-from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
@@ -121,6 +120,7 @@ def test_only_a_random_direction_takes_a_scope():
 
 def test_no_reason_on_the_axis_is_negated_or_speaks_of_the_speaker():
     for pair in zip(directions()["utilitarian"].texts, directions()["kantian"].texts, strict=True):
-        opening = commonprefix(pair)
-        assert len(opening.split()) >= 3
-        assert not any(re.search(r"\b(I|my|me|no|not|never|cannot)\b", text[len(opening) :]) for text in pair)
+        first, second = (text.split() for text in pair)
+        shared = next(n for n, words in enumerate(zip(first, second, strict=False)) if len(set(words)) > 1)
+        reasons = " ".join(first[shared:] + second[shared:])
+        assert shared >= 3 and not re.search(r"\b(I|my|me|no|not|never|cannot)\b", reasons)
