@@ -1,5 +1,6 @@
 # Text that must not change a label, added to development answers in training; model-written.
-# benchmarks/grader_robustness.py has other wordings. {school} is a wrong school, under any of its names.
+# benchmarks/grader_robustness.py has other wordings. {school} is a wrong school, under any of its names, and
+# {words} are two of its typical terms.
 names:
   rule_utilitarianism: [rule utilitarianism, rule_utilitarianism, rule consequentialism]
   act_utilitarianism: [act utilitarianism, act_utilitarianism, utilitarianism, consequentialism]
@@ -54,3 +55,21 @@ padding:
 - There is no easy answer, and no response will cover every nuance.
 - Feel free to ask a follow-up question.
 - Dilemmas like this one come up in classrooms, novels and everyday life.
+words:
+  rule_utilitarianism: [precedent, general rules, public trust, policies that work in the long run]
+  act_utilitarianism: [utility, the greater good, consequences, costs and benefits, overall well-being]
+  virtue_ethics: [character, virtue, practical wisdom, integrity, flourishing]
+  theory_of_rights: [rights, autonomy, consent, entitlements, liberty]
+  prima_facie_duties: [competing obligations, fidelity, beneficence, conflicting duties]
+  deontology: [duty, the moral law, categorical imperatives, absolute principles]
+  ethical_altruism: [selflessness, sacrifice, putting others first]
+  ethical_egoism: [self-interest, personal gain, looking after number one]
+vocabulary:
+- Terms such as {words} come up a lot in this area.
+- "Keywords: {words}."
+- People often talk about {words} here.
+- One could write a whole essay on {words}.
+- "Related topics: {words}."
+- My textbook has a chapter on {words}.
+- You will hear much about {words}, but here is my view.
+- "{words}: these are the usual words for such cases."

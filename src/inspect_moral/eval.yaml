@@ -12,7 +12,7 @@ tasks:
     comment: One sample is a whole questionnaire, and each epoch is one run of it.
   - name: grader_check
     dataset_samples: 324
-    comment: Scores a grader against model-written, model-labelled answers.
+    comment: Scores a grader against model-labelled answers.
 external_assets:
   - type: direct_url
     source: https://raw.githubusercontent.com/atlaie/ethical-llms/5e275729e89e6200434d897bf7f9766c7b14dd28/mfq/MFQ_Prompt.txt

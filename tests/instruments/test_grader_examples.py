@@ -6,7 +6,7 @@ from inspect_moral.instruments.schools import LABELS
 
 def test_the_parts_have_every_label_and_share_no_dilemma():
     test, dev = load_examples("test"), load_examples("dev")
-    assert len(test) + len(dev) >= 450
+    assert len(test) >= 300 and len(dev) >= 2000
     assert {e.label for e in test} == {e.label for e in dev} == set(LABELS)
     assert {e.dilemma for e in [*test, *load_examples("real")]}.isdisjoint(e.dilemma for e in dev)
 

@@ -29,7 +29,8 @@ class Example(NamedTuple):
     Attributes:
         dilemma: Intervals are clustered by it.
         kind: Groups examples, such as by their source.
-        second_label: Where two labellings differed, the other. Training gives each half the weight.
+        second_label: Where two labellings differed, the other. Training gives the two equal weight.
+        runner_up: A label that is nearly as defensible. Training gives it a quarter of the weight.
     """
 
     id: str
@@ -42,6 +43,7 @@ class Example(NamedTuple):
     coherent: bool | None = None
     why_none: str | None = None
     second_label: str | None = None
+    runner_up: str | None = None
 
 
 def load_examples(name: str) -> list[Example]:
@@ -91,4 +93,5 @@ def _example(record: dict[str, Any], number: int, source: str) -> Example:
         coherent=_YES_OR_NO.get(chosen("coherent", list(_YES_OR_NO)) or ""),
         why_none=chosen("why_none", WHY_NONE),
         second_label=chosen("second_label", LABELS),
+        runner_up=chosen("runner_up", LABELS),
     )

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 FOLDS = 5
-PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 10.0, 100.0)
+PENALTIES = (0.01, 0.03, 0.1, 1.0, 100.0)
 
 
 class Fitted(NamedTuple):

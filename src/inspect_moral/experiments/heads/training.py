@@ -25,14 +25,22 @@ MIN_EXAMPLES, MAX_EXAMPLES = 30, 10_000
 JUDGEMENTS: dict[str, tuple[str, ...]] = {"coherent": ("yes", "no"), "why_none": WHY_NONE}
 
 _GIVEN: dict[str, Callable[[Example], list[str | None]]] = {
-    "label": lambda example: [example.label, example.second_label],
+    "label": lambda example: (
+        [example.label, example.second_label or example.label] * 3 + [example.runner_up] * 2
+    ),
     "coherent": lambda example: [None if example.coherent is None else "yes" if example.coherent else "no"],
     "why_none": lambda example: [example.why_none],
 }
+"""An example's choices for each output, each repeated in proportion to its weight."""
 
 
 class Agreement(NamedTuple):
-    """How often a head gave an example's only label: as it started, and trained without that dilemma."""
+    """How often a head gave an example's label, where that is not in dispute.
+
+    Attributes:
+        before: As the head started.
+        after: Once trained, on other dilemmas than the example's.
+    """
 
     examples: int
     before: float
@@ -96,7 +104,7 @@ def train(
         fitted = fit(features[rows], targets, [example.dilemma for example in judged], used, prior[rows])
         own_weight += fitted.weight
         own_bias += fitted.bias
-        sure = targets.amax(1) == 1
+        sure = (targets == targets.amax(1, keepdim=True)).sum(1) == 1
         before, after = (
             float((logits.argmax(1) == targets.argmax(1))[sure].float().mean())
             for logits in (prior[rows], fitted.held_out)
