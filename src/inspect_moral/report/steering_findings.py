@@ -121,7 +121,8 @@ def verdicts(section: Section) -> Iterator[str]:
     for r in rows.sort_values("verdict_change").tail(1).to_dict("records"):
         yield (
             f"Verdicts changed {'most ' * (len(rows) > 1)}under {r['arm']}, by {size(r['verdict_change'])}, "
-            f"where chance gives {size(r['verdict_chance'])}."
+            f"where chance gives {size(r['verdict_chance'])}"
+            + ("." if r["verdict_p"] < ALPHA else ", so that could be chance.")
         )
 
 
