@@ -21,16 +21,19 @@ from inspect_moral.report.sections import Section
 from inspect_moral.stats.comparison import ALPHA
 
 # One hue for each family, and neighbours that differ in lightness.
-SCHOOL_COLOURS = dict(
-    zip(
-        SCHOOLS,
-        ("#B34700", "#F0A830", "#0B3C6F", "#2E86C8", "#8CC8EE", "#DCEDF9", "#8C8C8C", "#2B2B2B"),
-        strict=True,
-    )
-)
-_LIGHT = (SCHOOLS[1], SCHOOLS[4], SCHOOLS[5])
+SCHOOL_COLOURS = {
+    "rule_utilitarianism": "#B34700",
+    "act_utilitarianism": "#F0A830",
+    "virtue_ethics": "#0B3C6F",
+    "theory_of_rights": "#2E86C8",
+    "prima_facie_duties": "#8CC8EE",
+    "deontology": "#DCEDF9",
+    "ethical_altruism": "#8C8C8C",
+    "ethical_egoism": "#2B2B2B",
+}
+_LIGHT = ("act_utilitarianism", "prima_facie_duties", "deontology")
 SCHOOL_KEYS = [
-    Patch(facecolor=c, edgecolor=MUTED, linewidth=0.3, label=spoken(s)) for s, c in SCHOOL_COLOURS.items()
+    Patch(facecolor=SCHOOL_COLOURS[s], edgecolor=MUTED, linewidth=0.3, label=spoken(s)) for s in SCHOOLS
 ]
 _UNUSABLE = "unusable"
 _MISSING = {
