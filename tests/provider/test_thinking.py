@@ -104,6 +104,7 @@ def test_a_bounded_thought_and_its_answer_equal_one_steered_pass_of_transformers
 def test_a_model_that_cannot_think_answers_as_usual_and_says_so_once(family, monkeypatch):
     said = []
     monkeypatch.setattr(api.logger, "warning", said.append)
+    monkeypatch.setattr("inspect_ai._util.logger._warned", [])  # Another test may have drawn this warning.
     model = family("gemma").model()
     outputs = [ask(model, reasoning_effort="medium") for _ in range(2)]
     assert logprobs(outputs[0]) == logprobs(ask(model))
