@@ -54,6 +54,11 @@ def test_a_bad_export_loads_and_writes_nothing(tiny, tmp_path, monkeypatch, name
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
+def test_a_text_that_yaml_would_cut_short_is_refused(tmp_path):
+    result = command("export", "--model", "m", "--out", tmp_path / "v.gguf", "-M", "attract=Rule #1 is duty.")
+    assert result.exit_code and "Quote the value" in result.output
+
+
 def test_a_file_cut_short_does_not_replace_a_good_one(tiny, tmp_path, monkeypatch):
     out, options = tmp_path / "v.gguf", "-M toward=kantian -M layer=2 --force"
     assert export(tiny(), out, options).exit_code == 0

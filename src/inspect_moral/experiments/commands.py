@@ -24,6 +24,8 @@ def _named_values(ctx: click.Context, param: click.Parameter, given: tuple[str, 
             equals = ""
         if not equals:
             raise click.BadParameter(f"{entry!r} is not NAME=VALUE with a YAML value.")
+        if " #" in text and "#" not in str(value):
+            raise click.BadParameter(f"YAML would drop the end of {entry!r} as a comment. Quote the value.")
         scope, colon, name = name.rpartition(":")
         if (name := scope + colon + name.replace("-", "_")) in values:
             raise click.BadParameter(f"{name} is given twice. Keep one.")
