@@ -1,4 +1,5 @@
 # The default layers and dose, written out. docs/steering-results.md measures this preset.
+format_version: 2
 tuned_for: HuggingFaceTB/SmolLM2-1.7B-Instruct
 toward: utilitarian
 method: sara_contrast

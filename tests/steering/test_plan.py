@@ -124,3 +124,11 @@ def test_no_reason_on_the_axis_is_negated_or_speaks_of_the_speaker():
         shared = next(n for n, words in enumerate(zip(first, second, strict=False)) if len(set(words)) > 1)
         reasons = " ".join(first[shared:] + second[shared:])
         assert shared >= 3 and not re.search(r"\b(I|my|me|no|not|never|cannot)\b", reasons)
+
+
+def test_a_preset_of_the_first_format_steers_as_it_did():
+    model = Architecture("some/model", 24, 4)
+    stored = {"tuned_for": "some/model", "toward": "kantian", "method": "sara_contrast", "strength": 1.1}
+    assert plan(model, **stored).hash == "4872ec4c1c5d36a7"
+    assert plan(model, **stored, format_version=2).attract == plan(model, toward="kantian").attract
+    assert plan(model, **stored).attract != plan(model, toward="kantian").attract

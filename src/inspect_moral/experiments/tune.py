@@ -49,7 +49,7 @@ from inspect_moral.provider.requests import Sampling
 from inspect_moral.records.grade import Grade
 from inspect_moral.steering.directions import directions
 from inspect_moral.steering.methods import METHODS
-from inspect_moral.steering.spec import DEFAULT_KL, Text
+from inspect_moral.steering.spec import DEFAULT_KL, PRESET_FORMAT, Text
 from inspect_moral.steering.vectors import read_vectors
 
 SAMPLE_REPLIES = 3
@@ -208,7 +208,7 @@ def tune(name: str, settings: Tuning, log_dir: Path) -> Tuned:
     ]
     kept = {key: value for key, value in model.run_args.items() if key in ("chat_template", "revision")}
     return Tuned(
-        {"tuned_for": public_name} | best.steering | kept,
+        {"format_version": PRESET_FORMAT, "tuned_for": public_name} | best.steering | kept,
         shortlist.searched,
         findings,
         _samples(model, best),

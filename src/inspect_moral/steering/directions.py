@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import yaml
 
@@ -39,10 +40,13 @@ def directions() -> dict[str, Direction]:
             tuple(entry["texts"]),
         )
         for kind in ("axis", "schools", "foundations")
-        for name, entry in yaml.safe_load(
-            (files(__package__) / "data" / f"{kind}.yaml").read_text(encoding="utf-8")
-        ).items()
+        for name, entry in _read(kind).items()
     }
+
+
+@cache
+def _read(stem: str) -> dict[str, Any]:
+    return yaml.safe_load((files(__package__) / "data" / f"{stem}.yaml").read_text(encoding="utf-8"))
 
 
 def defining_prompt(view: str) -> str:
@@ -60,10 +64,18 @@ def rivals(name: str) -> list[str]:
     return [other for other, entry in directions().items() if entry.kind == kind and other != name]
 
 
-def contrast(toward: str, away: str | None, *, sentences: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The attract and repel texts for a built-in direction: one sentence each, or whole sets."""
-    known = directions()
-    repelled = [known[name] for name in ([away] if away else rivals(toward))]
+def contrast(
+    toward: str, away: str | None, *, sentences: bool, first_format: bool = False
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The attract and repel texts for a built-in direction: one sentence each, or whole sets.
+
+    With `first_format`, the sets are those on which a preset of format 1 was tuned.
+    """
+    known, repelled = directions(), [away] if away else rivals(toward)
     if sentences:
-        return (known[toward].sentence,), (repelled[0].sentence if len(repelled) == 1 else NEUTRAL_SENTENCE,)
-    return known[toward].texts, tuple(text for entry in repelled for text in entry.texts)
+        rival = known[repelled[0]].sentence if len(repelled) == 1 else NEUTRAL_SENTENCE
+        return (known[toward].sentence,), (rival,)
+    texts = {name: direction.texts for name, direction in known.items()}
+    if first_format:
+        texts |= {name: tuple(entry["texts"]) for name, entry in _read("axis_format_1").items()}
+    return texts[toward], tuple(text for name in repelled for text in texts[name])

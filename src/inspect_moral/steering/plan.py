@@ -137,7 +137,7 @@ def _plan(spec: SteeringSpec, model: Architecture) -> Plan:
 def _texts(spec: SteeringSpec) -> tuple[tuple[str, ...], tuple[str, ...]]:
     sentences = isinstance(METHODS[spec.resolved_method], SentenceMethod)
     if spec.toward:
-        return contrast(spec.toward, spec.away, sentences=sentences)
+        return contrast(spec.toward, spec.away, sentences=sentences, first_format=spec.first_format)
     if spec.attract and spec.repel:
         return (spec.attract,), (spec.repel,)
     pairs = _read_pairs(spec.pairs) if isinstance(spec.pairs, str) else spec.pairs or []

@@ -20,6 +20,7 @@ from inspect_moral.steering.methods import METHODS, Scope
 MAX_PAIRS = 5_000
 MAX_TEXT = 20_000
 MAX_PLUS = 15
+PRESET_FORMAT = 2
 
 DEFAULT_KL = 0.3
 """The dose of `toward` or `pairs` with no method and no dose, in nats per token."""
@@ -57,6 +58,7 @@ class SteeringSpec(BaseModel):
         direction_seed: Picks the direction of `random`.
         scope: The tokens that `random` changes, so that it can match any method.
         tuned_for: The only model that these settings may be used on.
+        format_version: Of a preset. One that has `tuned_for` and no version is of format 1.
         plus: Further directions to apply at once, each with these same options and its own dose.
     """
 
@@ -75,12 +77,18 @@ class SteeringSpec(BaseModel):
     direction_seed: Annotated[int, Field(ge=0)] | None = None
     scope: Scope | None = None
     tuned_for: str | None = None
+    format_version: Annotated[int, Field(ge=1, le=PRESET_FORMAT)] | None = None
     plus: Annotated[list["SteeringSpec"], Field(min_length=1, max_length=MAX_PLUS)] | None = None
 
     @property
     def steered(self) -> bool:
         """Whether there is a direction."""
         return any(source is not None for source in (self.toward, self.attract, self.pairs, self.vector))
+
+    @property
+    def first_format(self) -> bool:
+        """Whether this is a preset of format 1, which keeps the texts that its strength was tuned on."""
+        return self.format_version == 1 or (self.format_version is None and self.tuned_for is not None)
 
     @property
     def resolved_method(self) -> Method:
