@@ -11,7 +11,7 @@ tasks:
     dataset_samples: 1
     comment: One sample is a whole questionnaire, and each epoch is one run of it.
   - name: grader_check
-    dataset_samples: 324
+    dataset_samples: 420
     comment: Scores a grader against model-labelled answers.
 external_assets:
   - type: direct_url
