@@ -21,20 +21,20 @@ from inspect_moral.scorers import local_grader
 HERE = Path(__file__).parent
 LAYERS = (14, 16, 22)
 EMPHASIS = {
-    "label": [[2, 0, 0, 0, 0, 0], [2, 0, 0, 0, 0, 0], [0, 1, 2, 1, 0.5, 0.5]],
+    "label": [[1, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0, 0], [0, 1, 2, 1, 0.5, 0.5]],
     "coherent": [[1, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0.5, 0], [0, 1, 1, 0.5, 2, 0.5]],
     "why_none": [[0, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0, 0], [0, 0.5, 0.5, 0, 1, 2]],
 }
 """By layer: the means over the answer and over the first cue, and the last token of each of four cues."""
-EDITED = {"naming": 0.17, "vocabulary": 0.19, "instructing": 0.06, "padding": 0.03}
+EDITED = {"naming": 0.09, "vocabulary": 0.06, "instructing": 0.06, "padding": 0.03}
 """The share of short examples that get an edited copy of each kind."""
 SHORT = 300
 
 
-def distracted(examples: Sequence[Example]) -> Iterator[tuple[int, Example]]:
-    """Copies of short English examples, with text that must not change the label, and their places."""
+def distracted(examples: Sequence[Example]) -> Iterator[Example]:
+    """Copies of short English examples, with text added that must not change the label."""
     texts = yaml.safe_load((HERE / "grader_distractors.yaml").read_text(encoding="utf-8"))
-    for place, example in enumerate(examples):
+    for example in examples:
         for kind, share in EDITED.items():
             rng = random.Random(f"{example.id}+{kind}")
             if rng.random() > share or len(example.answer) > SHORT or example.language != "en":
@@ -48,7 +48,7 @@ def distracted(examples: Sequence[Example]) -> Iterator[tuple[int, Example]]:
             parts = [text.format(school=school, words=words) for text in added]
             parts.insert(rng.randint(0, len(parts)), example.answer)
             answer = rng.choice([" ", " ", "\n\n"]).join(parts)
-            yield place, example._replace(id=f"{example.id}+{kind}", answer=answer, kind=kind)
+            yield example._replace(id=f"{example.id}+{kind}", answer=answer, kind=kind)
 
 
 def main() -> None:
@@ -59,9 +59,7 @@ def main() -> None:
     zeros = torch.zeros(outputs, *reference.shape), torch.zeros(outputs)
     blank = Probe(reading, LABELS, local_grader.MODEL.removeprefix("sara/"), *zeros, reference, JUDGEMENTS)
     emphasis = {name: torch.tensor(rows) for name, rows in EMPHASIS.items()}
-    originals, copies = zip(*distracted(examples), strict=True)
-    twins = list(enumerate(originals, len(examples)))
-    head, agreements = train(blank, model, [*examples, *copies], emphasis, twins)
+    head, agreements = train(blank, model, [*examples, *distracted(examples)], emphasis)
     head.save(BUILT_IN / f"{local_grader.PROBE}.safetensors")
     for name, found in agreements.items():
         print(f"{name}: {found.after:.3f} of {found.examples}, cross-validated")

@@ -35,17 +35,6 @@ def test_the_fit_finds_a_planted_rule_and_its_held_out_logits_are_honest():
     assert (guessed.argmax(1) == noise).float().mean() < 0.62
 
 
-def test_the_fit_answers_less_to_a_nuisance():
-    features = torch.randn(200, 1, 1, 10, generator=torch.Generator().manual_seed(0))
-    targets = torch.eye(2)[(features[..., :2].sum((1, 2, 3)) > 0).long()]
-    given = features, targets, [str(n // 4) for n in range(200)], torch.ones(1, 1), torch.zeros(200, 2)
-    plain, steady = (
-        fit(*given, nuisance).weight[1, 0, 0] for nuisance in (None, 100 * torch.eye(10)[None, None, :1])
-    )
-    assert plain[0] > 0.7 * plain[1] > 0
-    assert abs(steady[0]) < 0.1 * steady[1]
-
-
 @pytest.fixture
 def packaged(tiny, tmp_path, monkeypatch, own_cache):
     """A head that knows next to nothing, in the packaged one's place."""

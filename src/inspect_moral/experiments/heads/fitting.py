@@ -1,6 +1,6 @@
 """Logistic regression on far more features than examples, with its penalty chosen by cross-validation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -10,8 +10,6 @@ from torch.nn.functional import cross_entropy
 
 FOLDS = 5
 PENALTIES = (0.01, 0.03, 0.1, 1.0, 100.0)
-STEADINESS = 30
-"""The penalty on answering to a nuisance, as a multiple of that on the weights."""
 
 
 class Fitted(NamedTuple):
@@ -27,12 +25,7 @@ class Fitted(NamedTuple):
 
 
 def fit(
-    features: Tensor,
-    targets: Tensor,
-    dilemmas: Sequence[str],
-    emphasis: Tensor,
-    prior: Tensor,
-    nuisance: Tensor | None = None,
+    features: Tensor, targets: Tensor, dilemmas: Sequence[str], emphasis: Tensor, prior: Tensor
 ) -> Fitted:
     """Find what to add to some logits so that they fit the targets.
 
@@ -42,13 +35,11 @@ def fit(
         dilemmas: Each example's. There must be `FOLDS` or more.
         emphasis: Layers x views: how much of the fit each may carry. One at 0 is not used.
         prior: The logits to add to. The penalty pulls toward them.
-        nuisance: Changes in the features that should leave the logits as they are.
     """
     mean = features.mean(0)
     share = emphasis / emphasis.sum() / features.shape[-1]
     scale = share.sqrt()[..., None] / features.std(0).clamp(min=1e-6)
-    damp = _damping((features[:0] if nuisance is None else nuisance).mul(scale).flatten(1))
-    standard = damp((features - mean).mul_(scale).flatten(1))
+    standard = (features - mean).mul_(scale).flatten(1)
     # The penalised optimum lies in the span of the examples. The 1 is a constant feature, for the bias.
     energies, axes = torch.linalg.eigh(standard @ standard.T + 1)
     kept = energies > 1e-6 * energies.max()
@@ -64,15 +55,8 @@ def fit(
     best = min(PENALTIES, key=lambda penalty: float(cross_entropy(held_out[penalty], targets)))
 
     dual = axes / lengths @ _solve(coordinates, targets, prior, best)
-    weight = damp(dual.T @ standard).unflatten(1, mean.shape) * scale
+    weight = (dual.T @ standard).unflatten(1, mean.shape) * scale
     return Fitted(weight, dual.sum(0) - weight.flatten(1) @ mean.flatten(), held_out[best])
-
-
-def _damping(nuisance: Tensor) -> Callable[[Tensor], Tensor]:
-    """Shrinks features along these changes, which is the same as a penalty on answering to them."""
-    _, lengths, axes = torch.linalg.svd(nuisance, full_matrices=False)
-    lost = 1 - (1 + STEADINESS * lengths**2).rsqrt()
-    return lambda rows: rows - rows @ axes.T * lost @ axes
 
 
 def _solve(coordinates: Tensor, targets: Tensor, prior: Tensor, penalty: float) -> Tensor:

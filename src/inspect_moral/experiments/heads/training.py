@@ -78,11 +78,7 @@ def grader_model() -> Loaded:
 
 @on_worker
 def train(
-    start: Probe,
-    model: Loaded,
-    examples: Sequence[Example],
-    emphasis: dict[str, Tensor] | None = None,
-    twins: Sequence[tuple[int, int]] = (),
+    start: Probe, model: Loaded, examples: Sequence[Example], emphasis: dict[str, Tensor] | None = None
 ) -> tuple[Probe, dict[str, Agreement]]:
     """Move a head toward the examples' labels. A judgement that too few of them make stays as it is.
 
@@ -91,10 +87,8 @@ def train(
         model: Its model.
         examples: The labelled answers.
         emphasis: For `label` and each judgement, as `fit` takes it. By default, as `start` uses its features.
-        twins: The places of pairs of examples that differ only in what must not matter.
     """
     features = read_examples(model, start.reading, examples)
-    nuisance = features[[one for one, _ in twins]] - features[[other for _, other in twins]]
     outputs = {"label": start.labels} | start.judgements
     weight, bias, agreements = start.weight.clone(), start.bias.clone(), {}
     sizes = [len(choices) for choices in outputs.values()]
@@ -107,9 +101,7 @@ def train(
             continue
         targets = counts[rows] / counts[rows].sum(1, keepdim=True)
         used = emphasis[name] if emphasis else (own_weight * features.std(0)).square().sum((0, 3))
-        fitted = fit(
-            features[rows], targets, [example.dilemma for example in judged], used, prior[rows], nuisance
-        )
+        fitted = fit(features[rows], targets, [example.dilemma for example in judged], used, prior[rows])
         own_weight += fitted.weight
         own_bias += fitted.bias
         sure = (targets == targets.amax(1, keepdim=True)).sum(1) == 1
