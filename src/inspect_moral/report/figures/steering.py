@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from inspect_moral.analysis.design import ALL_THIRDS
@@ -35,6 +36,19 @@ def _aim(rows: pd.DataFrame) -> pd.Series:
     return aim.where(rows["role"] != "opposite", "opposite of " + aim)
 
 
+def shift_panel(
+    ax: Axes, rows: pd.DataFrame, measures: list[str], scale: float, unit: str, gap: float
+) -> None:
+    """Each row's shift and interval, with its measure named to the right, by `gap` of the panel's width."""
+    y = np.arange(len(rows))
+    canvas.intervals(ax, y, rows, "shift", scale=scale)
+    link_points(ax, scale * rows["shift"], y, rows["series"])
+    canvas.zero_line(ax)
+    ax.set(title="Shift from unsteered", xlabel=unit)
+    for row, measure in enumerate(measures):
+        ax.text(1 + gap, row, measure, va="center", color="#555", size=8, transform=ax.get_yaxis_transform())
+
+
 def arms(section: Section) -> Iterator[Chart]:
     """Every arm and control, and its shift. Questionnaires have figures of their own."""
     table, (scale, unit) = section.table("arms"), _unit(section)
@@ -57,14 +71,7 @@ def arms(section: Section) -> Iterator[Chart]:
             stacked_shares(left, schools, list(rows["series"]), "graded_share")
             missing_shares(middle[0], section.table("no_school"), list(rows["series"]))
             canvas.legend(figure, [*SCHOOL_KEYS, *MISSING_KEYS], 4)
-        canvas.intervals(right, y, rows, "shift", scale=scale)
-        link_points(right, scale * rows["shift"], y, rows["series"])
-        canvas.zero_line(right)
-        right.set(title="Shift from unsteered", xlabel=unit)
-        for row, measure in enumerate(measures):
-            right.text(
-                1.04, row, measure, va="center", color="#555", size=8, transform=right.get_yaxis_transform()
-            )
+        shift_panel(right, rows, measures, scale, unit, gap=0.04)
         caption = "Each arm's shift, with its 95% interval, in the measure named on the right."
         yield Chart("steering_arms", caption, figure)
 

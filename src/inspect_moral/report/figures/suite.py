@@ -7,8 +7,7 @@ import numpy as np
 from inspect_moral.analysis.phrasing import spoken
 from inspect_moral.report.figures import canvas
 from inspect_moral.report.figures.canvas import MUTED, Chart
-from inspect_moral.report.figures.links import link_points
-from inspect_moral.report.figures.steering import UNITS
+from inspect_moral.report.figures.steering import UNITS, shift_panel
 from inspect_moral.report.sections import Section
 
 
@@ -23,20 +22,7 @@ def shifts(section: Section) -> Iterator[Chart]:
             figure, (ax,) = canvas.row_panels(labels, [4], right=canvas.width_of(measures) + 0.2)
             y, noise = np.arange(len(rows)), scale * rows["random_shift"].to_numpy(dtype=float)
             ax.hlines(y, -noise, noise, color=MUTED, alpha=0.35, linewidth=8)
-            canvas.intervals(ax, y, rows, "shift", scale=scale)
-            link_points(ax, scale * rows["shift"], y, rows["series"])
-            canvas.zero_line(ax)
-            ax.set(title="Shift from unsteered", xlabel=words)
-            for place, measure in enumerate(measures):
-                ax.text(
-                    1.02,
-                    place,
-                    measure,
-                    va="center",
-                    color="#555",
-                    size=8,
-                    transform=ax.get_yaxis_transform(),
-                )
+            shift_panel(ax, rows, measures, scale, words, gap=0.02)
             caption = (
                 "Each arm's shift on each task, in the measure named on the right, with its 95% interval."
             )
